@@ -1,0 +1,48 @@
+"""The square around a pig that the crop network sees. Training and reading both cut it here."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import cv2
+import numpy as np
+
+from .geometry import Array, Box
+
+CROP_SIZE = 96
+CROP_REACH = 1.35  # the crop's side, over the longer side of the pig's box
+
+
+@dataclass(frozen=True, eq=False)
+class Window:
+    """A square part of a picture: `linear @ point + offset` takes the picture's coordinates to its own."""
+
+    linear: Array
+    offset: Array
+    size: int = CROP_SIZE
+
+    @classmethod
+    def around(cls, box: Box) -> Self:
+        scale = CROP_SIZE / (CROP_REACH * max(box.span, 1))
+        return cls(np.eye(2) * scale, CROP_SIZE / 2 - np.array(box.centre) * scale)
+
+    def to_picture(self, points: Array) -> Array:
+        return (points - self.offset) @ np.linalg.inv(self.linear).T
+
+    def cut(self, picture: Array, border: int = cv2.BORDER_REPLICATE) -> Array:
+        linear, offset = self.linear, self.offset
+        step = int(1 / np.sqrt(abs(np.linalg.det(linear))) + 0.4)
+        if step > 1:  # Average blocks of pixels first, or a large pig would alias.
+            corners = self.to_picture(np.array([(0, 0), (1, 0), (0, 1), (1, 1)]) * self.size)
+            limit = np.array(picture.shape[1::-1])
+            start = np.clip(corners.min(axis=0) - step, 0, np.maximum(limit - step, 0)).astype(int)
+            end = np.clip(corners.max(axis=0) + step, start + 1, limit).astype(int)
+            blocks = np.maximum((end - start) // step, 1)
+            end = start + blocks * step
+            part = picture[start[1] : end[1], start[0] : end[0]]
+            picture = cv2.resize(part, blocks.tolist(), interpolation=cv2.INTER_AREA)
+            linear, offset = linear * step, offset + linear @ start
+        # OpenCV counts from pixel centres, not from their edges.
+        warp = np.column_stack([linear, offset + linear @ (0.5, 0.5) - 0.5])
+        return cv2.warpAffine(
+            picture, warp, (self.size, self.size), flags=cv2.INTER_LINEAR, borderMode=border
+        )

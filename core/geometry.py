@@ -1,0 +1,84 @@
+"""Boxes in a picture, and directions in a camera's frame: x right, y down, z into the scene."""
+
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+
+
+class Box(NamedTuple):
+    """Pixel edges, so a box around the single top-left pixel is (0, 0, 1, 1)."""
+
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+    @classmethod
+    def around(cls, points: Array) -> Self:
+        return cls(*points.min(axis=0).tolist(), *points.max(axis=0).tolist())
+
+    @classmethod
+    def of_mask(cls, mask: Array) -> Self | None:
+        columns, rows = np.flatnonzero(mask.any(axis=0)), np.flatnonzero(mask.any(axis=1))
+        if not len(rows):
+            return None
+        return cls(int(columns[0]), int(rows[0]), int(columns[-1]) + 1, int(rows[-1]) + 1)
+
+    @property
+    def width(self) -> float:
+        return self.right - self.left
+
+    @property
+    def height(self) -> float:
+        return self.bottom - self.top
+
+    @property
+    def span(self) -> float:
+        return max(self.width, self.height)
+
+    @property
+    def area(self) -> float:
+        return self.width * self.height
+
+    @property
+    def centre(self) -> tuple[float, float]:
+        return (self.left + self.right) / 2, (self.top + self.bottom) / 2
+
+    def shared_area(self, other: "Box") -> float:
+        width = min(self.right, other.right) - max(self.left, other.left)
+        height = min(self.bottom, other.bottom) - max(self.top, other.top)
+        return max(width, 0) * max(height, 0)
+
+    def iou(self, other: "Box") -> float:
+        shared = self.shared_area(other)
+        return shared / (self.area + other.area - shared) if shared else 0.0
+
+
+def unit(vectors: Array) -> Array:
+    return vectors / np.sqrt(np.einsum("...i,...i", vectors, vectors) + 1e-20)[..., None]
+
+
+def turn_between(start: Array, end: Array) -> Array:
+    """The smallest rotation that takes one direction to another. They must not be opposite."""
+    start, end = unit(start), unit(end)
+    skew = np.outer(end, start) - np.outer(start, end)
+    return np.eye(3) + skew + skew @ skew / (1 + start @ end)
+
+
+def turn_about_z(angle: float) -> Array:
+    cos, sin = np.cos(angle), np.sin(angle)
+    return np.array([[cos, -sin, 0], [sin, cos, 0], [0, 0, 1]])
+
+
+def view_turn(ray: Array) -> Array:
+    """The rotation from a crop's own frame, which looks along `ray`, to the camera's."""
+    return turn_between(np.array([0.0, 0.0, 1.0]), ray)
+
+
+def nearest_rotation(matrix: Array) -> Array:
+    left, _, right = np.linalg.svd(matrix)
+    left[:, 2] *= np.sign(np.linalg.det(left @ right))
+    return left @ right

@@ -1,0 +1,66 @@
+"""Photo files, read as upright 8-bit BGR pictures."""
+
+import warnings
+from io import BytesIO
+from pathlib import Path
+
+import cv2
+import numpy as np
+import pillow_heif
+from PIL import Image, UnidentifiedImageError
+
+from .errors import HogEyeError
+from .geometry import Array
+
+SUFFIXES = {".jpg", ".jpeg", ".jfif", ".png", ".webp", ".heic", ".heif", ".bmp", ".tif", ".tiff"}
+MAX_MEGAPIXELS = 120
+MAX_MEGABYTES = 500
+
+pillow_heif.register_heif_opener()
+# HogEye has its own, higher limit, and its own one-line messages.
+warnings.simplefilter("ignore", Image.DecompressionBombWarning)
+cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
+
+
+def photos_in(folder: Path) -> list[Path]:
+    """The photos in and below a folder, by name. Hidden files, such as macOS's `._` twins, are left out."""
+    return sorted(
+        path
+        for path in folder.rglob("*")
+        if path.suffix.lower() in SUFFIXES
+        and not path.is_dir()
+        and not any(part.startswith(".") for part in path.relative_to(folder).parts)
+    )
+
+
+def read_photo(path: Path) -> Array:
+    try:
+        if path.stat().st_size > MAX_MEGABYTES * 1e6:
+            raise HogEyeError(f"{path}: larger than the limit of {MAX_MEGABYTES} MB for a photo")
+        content = path.read_bytes()
+    except OSError as error:
+        raise HogEyeError(f"{path}: {error.strerror}") from error
+    if not content:
+        raise HogEyeError(f"{path}: the file is empty")
+    try:
+        return _decode(content)
+    except UnidentifiedImageError as error:
+        raise HogEyeError(f"{path}: not a photo (JPEG, PNG, HEIC, WebP, BMP or TIFF)") from error
+    except Image.DecompressionBombError as error:
+        raise HogEyeError(f"{path}: larger than the limit of {MAX_MEGAPIXELS} megapixels") from error
+    except (OSError, ValueError, EOFError, SyntaxError, cv2.error) as error:
+        raise HogEyeError(f"{path}: the photo is damaged or cut off") from error
+
+
+def _decode(content: bytes) -> Array:
+    photo = Image.open(BytesIO(content), formats=["JPEG", "PNG", "HEIF", "WEBP", "BMP", "TIFF"])
+    if photo.width * photo.height > MAX_MEGAPIXELS * 1e6:
+        raise Image.DecompressionBombError
+    if photo.format == "HEIF":
+        return cv2.cvtColor(np.asarray(photo.convert("RGB")), cv2.COLOR_RGB2BGR)
+    photo.verify()
+    # OpenCV decodes twice as fast as Pillow, and applies the EXIF turn.
+    pixels = cv2.imdecode(np.frombuffer(content, np.uint8), cv2.IMREAD_COLOR)
+    if pixels is None:
+        raise ValueError("undecodable")
+    return pixels

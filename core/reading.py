@@ -1,0 +1,75 @@
+"""What HogEye makes of a picture or a throw, and its JSON form. docs/readings.md describes that."""
+
+from dataclasses import asdict, dataclass
+from typing import Any, Literal
+
+from ..rules.grave_danger.score import Score, score
+from ..rules.hogs import Contact, Hog, Landing, Place, Pose
+from .geometry import Box
+
+
+@dataclass(frozen=True)
+class SeenHog:
+    pose: Pose
+    confidence: float
+    box: Box
+    outline: tuple[tuple[float, float], ...]
+    place: Place = Place.INSIDE
+
+
+@dataclass(frozen=True)
+class Doubt:
+    about: Literal["pose", "place", "contact", "count"]
+    hog: int | None
+    question: str
+
+
+@dataclass(frozen=True)
+class Reading:
+    hogs: tuple[SeenHog, ...] = ()
+    contact: Contact = Contact.APART
+    doubts: tuple[Doubt, ...] = ()
+
+    @property
+    def landing(self) -> Landing | None:
+        """The first two pigs, which are the ones in play."""
+        if len(self.hogs) < 2:
+            return None
+        first, second = (Hog(hog.pose, hog.place) for hog in self.hogs[:2])
+        return Landing((first, second), self.contact)
+
+    @property
+    def score(self) -> Score | None:
+        return score(self.landing) if self.landing else None
+
+    def as_json(self, source: str) -> dict[str, Any]:
+        return {
+            "source": source,
+            "tray": None,
+            "hogs": [
+                {
+                    "pose": hog.pose,
+                    "confidence": round(hog.confidence, 3),
+                    "box": [round(edge) for edge in hog.box],
+                    "place": hog.place,
+                }
+                for hog in self.hogs
+            ],
+            "contact": self.contact,
+            "doubts": [asdict(doubt) for doubt in self.doubts],
+            "score": asdict(self.score) if self.score else None,
+        }
+
+
+@dataclass(frozen=True)
+class Throw:
+    id: int
+    time: float
+    reading: Reading
+    thrown: tuple[bool, ...]  # for each hog
+
+    def as_json(self, source: str) -> dict[str, Any]:
+        fields = self.reading.as_json(source)
+        for hog, thrown in zip(fields["hogs"], self.thrown, strict=True):
+            hog["thrown"] = thrown
+        return {"id": self.id, "time": round(self.time, 3), **fields}

@@ -1,0 +1,1 @@
+"""The vocabulary of a throw, and each game's rules. No pixels, files, clocks or randomness."""

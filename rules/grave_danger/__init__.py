@@ -1,0 +1,1 @@
+"""Pigs in Grave Danger."""
