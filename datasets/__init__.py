@@ -1,0 +1,1 @@
+"""Labelled pictures: their formats, and the simulator that makes them."""

@@ -1,0 +1,1 @@
+"""The simulator: ray-traced pigs on tables, with exact labels. Lengths are millimetres."""

@@ -1,0 +1,87 @@
+"""Laying pigs on the table: alone, beside each other, touching or piled."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ...core.geometry import Array, turn_about_z, turn_between, unit
+from ...rules.hogs import RESTING_POSES, Contact, Pose
+from .mesh import Body
+from .paint import pig_paint
+from .scene import Pig
+from .sculpt import Sculpt, sculpt
+
+SCULPTS = 96
+UP = np.array([0.0, 0.0, 1.0])
+# Surfaces closer than this count as touching: it is about the mesh's own grain.
+TOUCHING_GAP = 0.2
+
+
+class Litter:
+    """Makes pigs of one edition: the same shape and paint."""
+
+    def __init__(self, rng: np.random.Generator, shape: Sculpt | None = None) -> None:
+        self.rng = rng
+        self.shape = shape or sculpt(int(rng.integers(SCULPTS)))
+        paint = pig_paint(self.shape, rng)
+        self.body = Body(self.shape.mesh, paint, gloss=0.45 * rng.random() ** 2, softness=rng.uniform(0.1, 1))
+
+    def resting(self, spot: Array, pose: Pose | None = None) -> Pig:
+        """A pig on the table, centred over `spot`. With no pose given, all are equally likely."""
+        pose = pose or RESTING_POSES[self.rng.integers(len(RESTING_POSES))]
+        up = self.shape.resting_up(pose, self.rng) + self.rng.normal(0, 0.015, 3)
+        return Pig(self._stood(up, spot), pose)
+
+    def propped(self, spot: Array) -> Pig:
+        """A pig tipped well away from every pose, which only something to lean on could hold."""
+        resting = np.array([self.shape.resting_up(pose, self.rng) for pose in RESTING_POSES])
+        while (resting @ (up := unit(self.rng.normal(size=3)))).max() > np.cos(np.radians(38)):
+            pass
+        return Pig(self._stood(up, spot), Pose.OTHER)
+
+    def beside(self, first: Pig, second: Pig, clearance: float) -> Pig:
+        """The second pig slid up to the first from a random side, and drawn back by `clearance`."""
+        heading = turn_about_z(self.rng.uniform(0, 7))[0]
+        start = moved(second.body, (first.body.centre - second.body.centre) * (1, 1, 0) - heading * 40)
+        return replace(second, body=moved(start, heading * (_travel(start, heading, first.body) - clearance)))
+
+    def piggyback(self, spot: Array) -> list[Pig]:
+        below = self.resting(spot, Pose.TROTTER)
+        lean = turn_between(UP, UP + self.rng.normal(0, 0.08, 3)) @ turn_about_z(self.rng.normal(0, 0.2))
+        shift = below.body.rotation @ (self.rng.uniform(-4, 0), self.rng.normal(0, 0.3), 25)
+        above = replace(below.body, rotation=lean @ below.body.rotation)
+        above = moved(above, below.body.centre - above.centre + shift)
+        return [below, Pig(moved(above, -UP * _travel(above, -UP, below.body)), Pose.TROTTER)]
+
+    def _stood(self, up: Array, spot: Array) -> Body:
+        rotation = turn_about_z(self.rng.uniform(0, 7)) @ turn_between(up, UP)
+        body = replace(self.body, rotation=rotation)
+        return moved(body, np.append(spot[:2] - body.centre[:2], -(body.mesh.vertices @ rotation[2]).min()))
+
+
+def moved(body: Body, shift: Array) -> Body:
+    return replace(body, position=body.position + shift)
+
+
+def gap_between(first: Body, second: Body) -> float:
+    """The shortest distance between two surfaces, by walking to each one's nearest point in turn."""
+    ours, theirs = first.points(), second.points()
+    coarse = np.linalg.norm(ours[::90, None] - theirs[::90], axis=2)
+    near = ours[::90][np.argsort(coarse.min(axis=1))[:24]]
+    distances = np.zeros(1)
+    for _ in range(4):
+        near = theirs[second.mesh.tree.query(second.to_own(near))[1]]
+        distances, nearest = first.mesh.tree.query(first.to_own(near))
+        near = ours[nearest]
+    return float(np.min(distances))
+
+
+def contact_of(gap: float) -> Contact:
+    return Contact.TOUCHING if gap <= TOUCHING_GAP else Contact.APART
+
+
+def _travel(body: Body, heading: Array, obstacle: Body) -> float:
+    """How far a body moves along `heading` before it meets the obstacle."""
+    points = body.points(every=3).astype(np.float32)
+    _, hits = obstacle.cast(points, np.tile(heading.astype(np.float32), (len(points), 1)))
+    return float(hits["tfar"].min(initial=60))

@@ -1,0 +1,163 @@
+"""Random scenes: whole views for the detector, and close-ups for the crop network."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from ...core.geometry import Array, Box, turn_about_z, unit
+from ...core.pig import LENGTH
+from ...rules.hogs import Contact
+from . import props
+from .arrange import UP, Litter, contact_of, gap_between, moved
+from .mesh import Body
+from .paint import any_colour, plain
+from .render import render
+from .scene import Camera, Lamp, Lighting, Pig, Scene
+from .surfaces import Surface, printed_card, random_surface
+
+# A close-up is this many times as wide as its pig's box: enough to turn and shift the network's crop in.
+CLOSE_UP_REACH = 1.75
+Rng = np.random.Generator
+
+
+def whole_view(
+    rng: Rng, photos: Sequence[Path], size: tuple[int, int], pig_pixels: tuple[float, float]
+) -> Scene:
+    """Up to two pigs anywhere in the picture, their length within the range `pig_pixels`."""
+    length = _log_uniform(rng, *pig_pixels)
+    distance = max(70.0, max(size) * LENGTH / length * _log_uniform(rng, 0.8, 3))
+    roll = rng.normal(0, 0.1) if rng.random() < 0.6 else rng.uniform(0, 7)
+    camera = Camera.aimed(UP * 6, distance, _tilt(rng), roll, length * distance / LENGTH, size)
+    margin = np.minimum(length * 0.35, np.array(size) * 0.4)
+    spots = camera.on_table(camera.rays(rng.uniform(margin, size - margin, (2, 2))))[0]
+    litter, count = Litter(rng), rng.choice(3, p=(0.12, 0.18, 0.7))
+    pigs, contact, gap = [litter.resting(spot) for spot in spots[:count]], Contact.APART, None
+    if count == 2:
+        if rng.random() < 0.45 or np.linalg.norm(spots[0] - spots[1]) < LENGTH * 1.2:
+            pigs, contact, gap = _close_pair(litter, spots[0])
+        else:
+            gap = gap_between(pigs[0].body, pigs[1].body)
+    bare = Scene(camera, random_lighting(rng), [random_surface(rng, photos)], pigs, [], contact, gap)
+    return _furnish(bare, rng, photos, busyness=1.0)
+
+
+def close_up(rng: Rng, photos: Sequence[Path], size: int) -> Scene:
+    """An upright view, centred on its first pig. One in ten is centred on something else instead."""
+    litter, kind, origin = Litter(rng), rng.random(), np.zeros(3)
+    pigs, contact, gap, decoys = [], Contact.APART, None, []
+    if kind < 0.62:
+        pigs = [litter.resting(origin)]
+    elif kind < 0.9:
+        pigs, contact, gap = _close_pair(litter, origin)
+        pigs = pigs[:: rng.choice([1, -1])]
+    elif kind < 0.96:
+        decoys = [props.small_prop(rng)]
+    subject = pigs[0].body if pigs else decoys[0] if decoys else litter.resting(origin).body
+    camera = Camera.aimed(subject.centre, _log_uniform(rng, 75, 500), _tilt(rng), 0, 1, (size, size))
+    box = Box.around(camera.project(subject.points(every=7)))
+    aim = (
+        camera.rotation[:2].T
+        @ (np.array(box.centre) - size / 2)
+        * np.linalg.norm(camera.position - subject.centre)
+    )
+    camera = replace(camera, position=camera.position + aim, focal=size / (CLOSE_UP_REACH * box.span))
+    bare = Scene(camera, random_lighting(rng), [random_surface(rng, photos)], pigs, decoys, contact, gap)
+    return _furnish(bare, rng, photos, busyness=0.25 if pigs or decoys else 3.0)
+
+
+def random_lighting(rng: Rng) -> Lighting:
+    warmth, lamps = rng.normal(0.05, 0.14), []
+    for strength in [1.0, *rng.uniform(0.15, 0.9, rng.choice(3, p=(0.55, 0.33, 0.12)))]:
+        height = np.arcsin(rng.uniform(0.25, 1))
+        direction = turn_about_z(rng.uniform(0, 7)) @ (np.cos(height), 0, np.sin(height))
+        colour = strength * np.exp((warmth + rng.normal(0, 0.1)) * np.array([1, 0, -1.3]))
+        lamps.append(Lamp(direction, colour, _log_uniform(rng, 0.02, 0.5)))
+    ambient = _log_uniform(rng, 0.1, 1.6) * np.exp(rng.normal(warmth / 2, 0.12) * np.array([1, 0, -1.3]))
+    total = (ambient + sum(lamp.colour * (0.3 + 0.7 * lamp.direction[2]) for lamp in lamps))[1]
+    lamps = [replace(lamp, colour=lamp.colour / total) for lamp in lamps]
+    return Lighting(lamps, ambient / total, table_shadows=rng.random() < 0.93)
+
+
+def _close_pair(litter: Litter, spot: Array) -> tuple[list[Pig], Contact, float]:
+    rng, first = litter.rng, litter.resting(spot)
+    kind = rng.random()
+    if kind < 0.07:
+        return litter.piggyback(spot), Contact.PIGGYBACK, 0.0
+    if kind < 0.45:
+        second = litter.propped(spot) if kind < 0.15 else litter.resting(spot)
+        return [first, litter.beside(first, second, 0)], Contact.TOUCHING, 0.0
+    second = litter.beside(first, litter.resting(spot), rng.uniform(1.2, 12))
+    gap = gap_between(first.body, second.body)
+    return [first, second], contact_of(gap), gap
+
+
+def _furnish(scene: Scene, rng: Rng, photos: Sequence[Path], busyness: float) -> Scene:
+    """Add a tray, cards, small things and a hand, clear of the pigs."""
+    camera, surfaces, things, tray = scene.camera, list(scene.surfaces), list(scene.props), None
+
+    def spot_in_view() -> Array:
+        return camera.on_table(camera.rays(rng.uniform(0, camera.size)))[0] * (1, 1, 0)
+
+    if rng.random() < 0.35:
+        floor = props.tray_floor(rng)
+        floor = floor + spot_in_view()[:2] + floor[rng.integers(len(floor))] * rng.uniform(0, 0.8) ** 2
+        lining = random_surface(rng, photos, floor)
+        if all(len(set(lining.covers(*pig.body.points(every=20).T[:2]))) == 1 for pig in scene.pigs):
+            matching = np.mean((lining.picture[::16, ::16] / 255) ** 2.2, axis=(0, 1)) * lining.tint
+            walls = props.tray_walls(floor, matching if rng.random() < 0.6 else any_colour(rng), rng)
+            if not any(_hides(walls, pig.body, camera) for pig in scene.pigs):
+                surfaces, things, tray = [*surfaces, lining], [*things, walls], floor
+    if rng.random() < 0.11 * busyness:
+        surfaces.append(printed_card(rng, _drawings(), spot_in_view()[:2]))
+    for _ in range(rng.poisson(2.5) if rng.random() < 0.6 * busyness else 0):
+        prop = moved(props.small_prop(rng), spot_in_view())
+        others = [pig.body for pig in scene.pigs] + [thing for thing in things if thing.mesh.radius < 30]
+        if all(_clearance(prop, other) > 0 for other in others):
+            things.append(prop)
+    if rng.random() < 0.18 * busyness:
+        hand = props.hand(rng)
+        hand = moved(hand, spot_in_view() - hand.rotation[:, 0] * (1, 1, 0) * rng.uniform(20, 120))
+        below_camera = hand.points(every=20)[:, 2].max() < camera.position[2] - 20
+        if below_camera and not any(_hides(hand, pig.body, camera) for pig in scene.pigs):
+            things.append(hand)
+    return replace(scene, surfaces=surfaces, props=things, tray=tray)
+
+
+def _clearance(first: Body, second: Body) -> float:
+    return float(np.linalg.norm(first.centre - second.centre)) - 0.85 * (
+        first.mesh.radius + second.mesh.radius
+    )
+
+
+def _hides(obstacle: Body, pig: Body, camera: Camera) -> bool:
+    points = pig.points(every=60).astype(np.float32)
+    return len(obstacle.blocks(points, unit(camera.position - points).astype(np.float32))) > 0.35 * len(
+        points
+    )
+
+
+@cache
+def _drawings() -> list[Array]:
+    """Shaded pigs on black, for cards to trace."""
+    rng, drawings = np.random.default_rng(0), []
+    lighting = Lighting([Lamp(unit(np.array([0.5, -0.5, 0.7])), np.full(3, 0.7), 0.01)], np.full(3, 0.3))
+    table = Surface(np.zeros((2, 2, 3), np.uint8), np.eye(3)[:2], np.ones(3))
+    for _ in range(40):
+        pig = Litter(rng).resting(np.zeros(3))
+        pig = replace(pig, body=replace(pig.body, paint=plain(np.ones(3))))
+        camera = Camera.aimed(pig.body.centre, 200, rng.uniform(0.7, 1.4), 0, 660, (110, 82))
+        drawn = render(Scene(camera, lighting, [table], [pig], []), rng)
+        drawings.append((np.clip(drawn.light[..., 0] * 200 + 55, 0, 255) * drawn.owner).astype(np.uint8))
+    return drawings
+
+
+def _tilt(rng: Rng) -> float:
+    """Mostly up to 50 degrees off overhead, as for a webcam; lower at times, as photos are taken."""
+    return np.radians(rng.uniform(0, 52) if rng.random() < 0.85 else rng.uniform(50, 72))
+
+
+def _log_uniform(rng: Rng, low: float, high: float) -> float:
+    return float(np.exp(rng.uniform(np.log(low), np.log(high))))

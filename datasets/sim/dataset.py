@@ -1,0 +1,116 @@
+"""Writing simulated pictures and their exact labels to a folder. docs/simulator.md has the format."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+import cv2
+import numpy as np
+
+from ...core.errors import HogEyeError
+from ...core.geometry import Array, Box, view_turn
+from ...core.photos import photos_in
+from ...core.pig import LENGTH
+from ...core.progress import Progress, silent
+from ...rules.hogs import Pose
+from .. import yolo
+from ..folders import claim
+from .arrange import UP
+from .camera_faults import degrade, develop
+from .compose import close_up, whole_view
+from .render import Render, render
+from .scene import Scene
+
+_SUFFIXES = {"images": ".jpg", "labels": ".txt", "masks": ".png", "points": ".png", "truth": ".json"}
+_PIG_MIDDLE = (0, 0, 7.5)
+# A pig with less of its box in view than this is left out of the YOLO labels.
+_LEAST_IN_VIEW = 0.25
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """With the pictures' numbers, this fixes every pixel of a dataset."""
+
+    seed: int
+    size: tuple[int, int]
+    pig_pixels: tuple[float, float] = (30, 500)
+    # Square, centred on one pig and left sharp, since training turns and degrades them afresh.
+    close_ups: bool = False
+    backgrounds: tuple[Path, ...] = ()
+
+
+def file_of(folder: Path, kind: str, number: int) -> Path:
+    return folder / kind / "train" / f"{number:06}{_SUFFIXES[kind]}"
+
+
+def simulate(folder: Path, recipe: Recipe, count: int, progress: Progress = silent) -> None:
+    """Make pictures 0 to `count` - 1. Those that the folder already has are kept."""
+    photos = []
+    for backgrounds in recipe.backgrounds:
+        if not (found := photos_in(backgrounds)):
+            raise HogEyeError(f"{backgrounds}: no photos there")
+        photos += found
+    claim(folder, asdict(recipe) | {"backgrounds": [photo.name for photo in photos]})
+    for kind in _SUFFIXES:
+        file_of(folder, kind, 0).parent.mkdir(parents=True, exist_ok=True)
+    yolo.write_description(folder, list(Pose), "images/train", "images/train")
+    for number in range(count):
+        if not file_of(folder, "truth", number).exists():
+            _write_picture(folder, recipe, photos, number)
+        progress(f"Rendering {folder.name}", number + 1, count)
+
+
+def _write_picture(folder: Path, recipe: Recipe, photos: Sequence[Path], number: int) -> None:
+    rng = np.random.default_rng([recipe.seed, number])
+    if recipe.close_ups:
+        scene = close_up(rng, photos, recipe.size[0])
+    else:
+        scene = whole_view(rng, photos, recipe.size, recipe.pig_pixels)
+    drawn = render(scene, rng)
+    picture = develop(drawn.light, rng)
+    if not recipe.close_ups:
+        pig_pixels = LENGTH * scene.camera.focal / np.linalg.norm(scene.camera.position)
+        picture = degrade(picture, rng, most_blur=float(np.clip(pig_pixels / 35, 0.4, 3)))
+    mask = drawn.owner * (drawn.owner <= len(scene.pigs))
+    points = np.clip(((drawn.own_points - _PIG_MIDDLE) / LENGTH + 0.5) * 255, 0, 255) * (mask > 0)[..., None]
+    for kind, pixels in (("images", picture), ("masks", mask), ("points", points.astype(np.uint8))):
+        _write_image(file_of(folder, kind, number), pixels)
+    truth = _truth(scene, drawn)
+    labelled = [hog for hog in truth["hogs"] if hog["in_view"] >= _LEAST_IN_VIEW]
+    boxes = [(list(Pose).index(hog["pose"]), Box(*hog["box"])) for hog in labelled]
+    yolo.write_labels(file_of(folder, "labels", number), boxes, *scene.camera.size)
+    # The truth marks the picture as done, so it comes last and all at once.
+    unfinished = folder / "unfinished.json"
+    unfinished.write_text(json.dumps(truth))
+    unfinished.replace(file_of(folder, "truth", number))
+
+
+def _write_image(path: Path, pixels: Array) -> None:
+    path.write_bytes(cv2.imencode(path.suffix, pixels)[1].tobytes())
+
+
+def _truth(scene: Scene, drawn: Render) -> dict[str, Any]:
+    camera, hogs = scene.camera, []
+    for number, pig in enumerate(scene.pigs, 1):
+        box = Box.of_mask(drawn.owner == number)
+        whole = Box.around(camera.project(pig.body.points(every=5)))
+        to_view = view_turn(camera.rotation @ (pig.body.centre - camera.position)).T @ camera.rotation
+        hogs.append(
+            {
+                "pose": pig.pose,
+                "box": box,
+                "in_view": round(min(box.area / whole.area, 1.0), 3) if box else 0.0,
+                "rotation": (to_view @ pig.body.rotation).round(4).tolist(),
+                "table_normal": (to_view @ UP).round(4).tolist(),
+            }
+        )
+    tray = None if scene.tray is None else camera.project(np.pad(scene.tray, ((0, 0), (0, 1))))
+    return {
+        "hogs": hogs,
+        "contact": scene.contact,
+        "gap": None if scene.gap is None else round(scene.gap, 2),
+        "tray": None if tray is None else {"floor": tray.round(1).tolist()},
+        "focal": round(float(camera.focal), 1),
+    }

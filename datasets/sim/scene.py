@@ -1,0 +1,76 @@
+"""What a picture is made from. The table is the plane z = 0, with z up."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from ...core.geometry import Array, turn_about_z, unit
+from ...rules.hogs import Contact, Pose
+from .mesh import Body
+from .surfaces import Surface
+
+
+@dataclass(frozen=True, eq=False)
+class Camera:
+    position: Array
+    rotation: Array  # from the table's frame to the camera's
+    focal: float
+    size: tuple[int, int]  # width, height
+
+    @classmethod
+    def aimed(
+        cls, target: Array, distance: float, tilt: float, roll: float, focal: float, size: tuple[int, int]
+    ) -> Self:
+        """Looking at `target` from `tilt` radians off overhead. With no roll, the picture is upright."""
+        cos, sin = np.cos(tilt), np.sin(tilt)
+        rotation = turn_about_z(roll) @ np.array([[1, 0, 0], [0, -cos, -sin], [0, sin, -cos]])
+        return cls(target - rotation[2] * distance, rotation, focal, size)
+
+    def rays(self, pixels: Array) -> Array:
+        """Unit directions in the table's frame."""
+        slopes = (pixels - np.array(self.size, np.float32) / 2) / np.float32(self.focal)
+        rotation = self.rotation.astype(np.float32)
+        return unit(slopes @ rotation[:2] + rotation[2])
+
+    def on_table(self, rays: Array) -> tuple[Array, Array]:
+        """Where rays meet the table, and how far off. Those near the horizon meet it far away."""
+        distance = float(self.position[2]) / np.maximum(-rays[..., 2], 0.03)
+        return self.position.astype(np.float32) + rays * distance[..., None], distance
+
+    def project(self, points: Array) -> Array:
+        seen = (points - self.position) @ self.rotation.T
+        return seen[..., :2] / np.maximum(seen[..., 2:], 1) * self.focal + np.array(self.size) / 2
+
+
+@dataclass(frozen=True, eq=False)
+class Lamp:
+    direction: Array  # towards the lamp
+    colour: Array
+    spread: float  # its apparent radius, in radians
+
+
+@dataclass(frozen=True, eq=False)
+class Lighting:
+    lamps: list[Lamp]
+    ambient: Array
+    # False looks like pigs pasted onto the table, as on glass or in an edited picture.
+    table_shadows: bool = True
+
+
+@dataclass(frozen=True, eq=False)
+class Pig:
+    body: Body
+    pose: Pose
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    camera: Camera
+    lighting: Lighting
+    surfaces: list[Surface]  # the table, then what lies on it
+    pigs: list[Pig]
+    props: list[Body]
+    contact: Contact = Contact.APART
+    gap: float | None = None
+    tray: Array | None = None  # the corners of its floor
