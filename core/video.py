@@ -7,6 +7,8 @@ from typing import Self
 
 import av
 import numpy as np
+from av.error import EOFError as EndOfFile
+from av.error import ExitError, FFmpegError, InvalidDataError
 
 from .errors import HogEyeError
 from .frames import Frame
@@ -22,11 +24,11 @@ class Video:
         self._name = name
         try:
             self._container = av.open(location, timeout=timeout, metadata_errors="replace")
-        except (av.InvalidDataError, av.EOFError) as error:
+        except (InvalidDataError, EndOfFile) as error:
             raise HogEyeError(f"{name}: not a video, or cut off before its index") from error
-        except av.ExitError as error:
+        except ExitError as error:
             raise HogEyeError(f"{name}: no answer within {timeout:g} seconds") from error
-        except av.FFmpegError as error:
+        except FFmpegError as error:
             raise HogEyeError(f"{name}: {error.strerror}") from error
         # FFmpeg would play a text file as a picture of a terminal.
         if not self._container.streams.video or self._container.format.name == "tty":
@@ -60,7 +62,7 @@ class Video:
                     time = stamp - start
                     upright = np.rot90(frame.to_ndarray(format="bgr24"), round(frame.rotation / 90))
                     yield Frame(np.ascontiguousarray(upright), time)
-            except av.FFmpegError as error:
+            except FFmpegError as error:
                 raise HogEyeError(f"{self._name}: damaged or cut off after {time:.1f} s") from error
         if start is None:
             raise HogEyeError(f"{self._name}: holds no frame that can be decoded")

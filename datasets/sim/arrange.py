@@ -6,6 +6,7 @@ import numpy as np
 
 from ...core.geometry import Array, turn_about_z, turn_between, unit
 from ...rules.hogs import RESTING_POSES, Contact, Pose
+from .chance import Rng, pick
 from .mesh import Body
 from .paint import pig_paint
 from .scene import Pig
@@ -20,7 +21,7 @@ TOUCHING_GAP = 0.2
 class Litter:
     """Makes pigs of one edition: the same shape and paint."""
 
-    def __init__(self, rng: np.random.Generator, shape: Sculpt | None = None) -> None:
+    def __init__(self, rng: Rng, shape: Sculpt | None = None) -> None:
         self.rng = rng
         self.shape = shape or sculpt(int(rng.integers(SCULPTS)))
         paint = pig_paint(self.shape, rng)
@@ -28,8 +29,8 @@ class Litter:
 
     def resting(self, spot: Array, pose: Pose | None = None) -> Pig:
         """A pig on the table, centred over `spot`. With no pose given, all are equally likely."""
-        pose = pose or RESTING_POSES[self.rng.integers(len(RESTING_POSES))]
-        up = self.shape.resting_up(pose, self.rng) + self.rng.normal(0, 0.015, 3)
+        pose = pose or pick(self.rng, RESTING_POSES)
+        up = self.shape.resting_up(pose, self.rng) + self.rng.normal(0, 0.028, 3)
         return Pig(self._stood(up, spot), pose)
 
     def propped(self, spot: Array) -> Pig:

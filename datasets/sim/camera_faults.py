@@ -4,10 +4,11 @@ import cv2
 import numpy as np
 
 from ...core.geometry import Array
+from .chance import Rng
 from .surfaces import smooth_noise
 
 
-def develop(light: Array, rng: np.random.Generator) -> Array:
+def develop(light: Array, rng: Rng) -> Array:
     """Uneven light, glare, exposure and a tone curve. Gives 8-bit BGR."""
     size = light.shape[1::-1]
     light = light * np.exp(smooth_noise(rng, (2, 3), size) * rng.uniform(0, 0.3))[..., None]
@@ -26,7 +27,7 @@ def tone(light: Array, gamma: float) -> Array:
     return cv2.cvtColor(cv2.convertScaleAbs(cv2.pow(rolled_off, gamma), alpha=255), cv2.COLOR_RGB2BGR)
 
 
-def degrade(picture: Array, rng: np.random.Generator, most_blur: float) -> Array:
+def degrade(picture: Array, rng: Rng, most_blur: float) -> Array:
     """Soft focus, shake, sharpening, noise and compression. `most_blur` is in pixels."""
     picture = cv2.GaussianBlur(picture, (0, 0), 0.35 + most_blur * rng.random() ** 3)
     if rng.random() < 0.15:

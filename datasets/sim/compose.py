@@ -12,6 +12,7 @@ from ...core.pig import LENGTH
 from ...rules.hogs import Contact
 from . import props
 from .arrange import UP, Litter, contact_of, gap_between, moved
+from .chance import Rng, log_uniform
 from .mesh import Body
 from .paint import any_colour, plain
 from .render import render
@@ -20,15 +21,14 @@ from .surfaces import Surface, printed_card, random_surface
 
 # A close-up is this many times as wide as its pig's box: enough to turn and shift the network's crop in.
 CLOSE_UP_REACH = 1.75
-Rng = np.random.Generator
 
 
 def whole_view(
     rng: Rng, photos: Sequence[Path], size: tuple[int, int], pig_pixels: tuple[float, float]
 ) -> Scene:
     """Up to two pigs anywhere in the picture, their length within the range `pig_pixels`."""
-    length = _log_uniform(rng, *pig_pixels)
-    distance = max(70.0, max(size) * LENGTH / length * _log_uniform(rng, 0.8, 3))
+    length = log_uniform(rng, *pig_pixels)
+    distance = max(70.0, max(size) * LENGTH / length * log_uniform(rng, 0.8, 3))
     roll = rng.normal(0, 0.1) if rng.random() < 0.6 else rng.uniform(0, 7)
     camera = Camera.aimed(UP * 6, distance, _tilt(rng), roll, length * distance / LENGTH, size)
     margin = np.minimum(length * 0.35, np.array(size) * 0.4)
@@ -56,7 +56,7 @@ def close_up(rng: Rng, photos: Sequence[Path], size: int) -> Scene:
     elif kind < 0.96:
         decoys = [props.small_prop(rng)]
     subject = pigs[0].body if pigs else decoys[0] if decoys else litter.resting(origin).body
-    camera = Camera.aimed(subject.centre, _log_uniform(rng, 75, 500), _tilt(rng), 0, 1, (size, size))
+    camera = Camera.aimed(subject.centre, log_uniform(rng, 75, 500), _tilt(rng), 0, 1, (size, size))
     box = Box.around(camera.project(subject.points(every=7)))
     aim = (
         camera.rotation[:2].T
@@ -71,14 +71,19 @@ def close_up(rng: Rng, photos: Sequence[Path], size: int) -> Scene:
 def random_lighting(rng: Rng) -> Lighting:
     warmth, lamps = rng.normal(0.05, 0.14), []
     for strength in [1.0, *rng.uniform(0.15, 0.9, rng.choice(3, p=(0.55, 0.33, 0.12)))]:
-        height = np.arcsin(rng.uniform(0.25, 1))
-        direction = turn_about_z(rng.uniform(0, 7)) @ (np.cos(height), 0, np.sin(height))
         colour = strength * np.exp((warmth + rng.normal(0, 0.1)) * np.array([1, 0, -1.3]))
-        lamps.append(Lamp(direction, colour, _log_uniform(rng, 0.02, 0.5)))
-    ambient = _log_uniform(rng, 0.1, 1.6) * np.exp(rng.normal(warmth / 2, 0.12) * np.array([1, 0, -1.3]))
+        lamps.append(Lamp(_overhead(rng, lowest=8), colour, log_uniform(rng, 0.02, 0.5)))
+    ambient = log_uniform(rng, 0.1, 1.6) * np.exp(rng.normal(warmth / 2, 0.12) * np.array([1, 0, -1.3]))
     total = (ambient + sum(lamp.colour * (0.3 + 0.7 * lamp.direction[2]) for lamp in lamps))[1]
     lamps = [replace(lamp, colour=lamp.colour / total) for lamp in lamps]
-    return Lighting(lamps, ambient / total, table_shadows=rng.random() < 0.93)
+    sky, bounce, glow = _overhead(rng, lowest=10), rng.uniform(0.15, 0.8), 1.3 * rng.random() ** 2
+    return Lighting(lamps, ambient / total, tuple(sky), bounce, glow, table_shadows=rng.random() < 0.92)
+
+
+def _overhead(rng: Rng, lowest: float) -> Array:
+    """Any direction at least `lowest` degrees above the table."""
+    height = np.arcsin(rng.uniform(np.sin(np.radians(lowest)), 1))
+    return turn_about_z(rng.uniform(0, 7)) @ (np.cos(height), 0, np.sin(height))
 
 
 def _close_pair(litter: Litter, spot: Array) -> tuple[list[Pig], Contact, float]:
@@ -157,7 +162,3 @@ def _drawings() -> list[Array]:
 def _tilt(rng: Rng) -> float:
     """Mostly up to 50 degrees off overhead, as for a webcam; lower at times, as photos are taken."""
     return np.radians(rng.uniform(0, 52) if rng.random() < 0.85 else rng.uniform(50, 72))
-
-
-def _log_uniform(rng: Rng, low: float, high: float) -> float:
-    return float(np.exp(rng.uniform(np.log(low), np.log(high))))

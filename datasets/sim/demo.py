@@ -14,6 +14,7 @@ from ...core.video import write_video
 from ...rules.hogs import Pose
 from .arrange import UP, Litter, moved
 from .camera_faults import tone
+from .chance import Rng
 from .paint import linear
 from .props import tray_walls
 from .render import render
@@ -71,11 +72,11 @@ def _tumbling(pig: Pig, came_from: Array, spin: Array, to_go: float) -> Pig:
     """The pig with the share `to_go` of its roll still ahead."""
     body = replace(pig.body, rotation=Rotation.from_rotvec(spin * to_go**1.4).as_matrix() @ pig.body.rotation)
     body = moved(body, pig.body.centre - body.centre + came_from * to_go**1.8)
-    bounce = 70 * to_go**2 * abs(np.sin(3.5 * np.pi * np.sqrt(to_go)))
+    bounce = 70 * to_go**1.5 * abs(np.sin(2.9 * np.pi * np.sqrt(to_go)))
     return replace(pig, body=moved(body, UP * (bounce - body.points()[:, 2].min())))
 
 
-def _stage(rng: np.random.Generator) -> Scene:
+def _stage(rng: Rng) -> Scene:
     width, height = (round(side * _OVERSAMPLE) for side in _SIZE)
     camera = Camera.aimed(UP * 4, 300, np.radians(28), 0, width * 1.1, (width, height))
     floor = np.array([(-92, -52), (92, -52), (92, 56), (-92, 56)]) @ turn_about_z(0.03)[:2, :2]
@@ -84,6 +85,6 @@ def _stage(rng: np.random.Generator) -> Scene:
         Surface(wood(3), np.eye(3)[:2] * 1.6, linear(np.array([225, 170, 120]))),
         Surface(felt, np.eye(3)[:2] * 3, linear(np.array([45, 135, 100])), floor),
     ]
-    lamp = Lamp(unit(np.array([-0.5, -0.15, 0.85])), np.array([0.85, 0.8, 0.72]), 0.12)
+    lamp = Lamp(unit(np.array([-0.5, -0.15, 0.85])), np.array([1.0, 0.95, 0.88]), 0.12)
     walls = tray_walls(floor, linear(np.array([120, 75, 50])), np.random.default_rng(3))
     return Scene(camera, Lighting([lamp], np.array([0.38, 0.4, 0.43])), surfaces, [], [walls], tray=floor)

@@ -7,7 +7,8 @@ from typing import Any, Self
 
 import numpy as np
 import trimesh
-from embreex import mesh_construction, rtcore_scene  # pyright: ignore[reportAttributeAccessIssue]
+from embreex.mesh_construction import TriangleMesh  # pyright: ignore[reportMissingImports]
+from embreex.rtcore_scene import EmbreeScene  # pyright: ignore[reportMissingImports]
 from scipy.spatial import KDTree
 
 from ...core.geometry import Array
@@ -33,8 +34,8 @@ class Mesh:
 
     @cached_property
     def tracer(self) -> Any:
-        scene = rtcore_scene.EmbreeScene()
-        mesh_construction.TriangleMesh(scene, self.vertices, self.faces)
+        scene = EmbreeScene()
+        TriangleMesh(scene, self.vertices, self.faces)
         return scene
 
     @cached_property

@@ -6,6 +6,7 @@ from typing import cast
 import numpy as np
 
 from ...core.geometry import Array
+from .chance import Rng
 from .mesh import Paint
 from .sculpt import DOT, EYE, Sculpt
 from .solids import Blob
@@ -32,12 +33,12 @@ def linear(srgb: Array) -> Array:
     return ((np.clip(srgb, 0, 255) / 255) ** 2.2).astype(np.float32)
 
 
-def colour_among(palette: Array, rng: np.random.Generator) -> Array:
+def colour_among(palette: Array, rng: Rng) -> Array:
     first, second = palette[rng.integers(len(palette), size=2)]
     return linear(first + (second - first) * rng.uniform(0, 0.5) + rng.normal(0, 4, 3))
 
 
-def any_colour(rng: np.random.Generator) -> Array:
+def any_colour(rng: Rng) -> Array:
     saturation = rng.uniform(0, 0.15) if rng.random() < 0.35 else rng.uniform(0.15, 0.95)
     return linear(np.array(colorsys.hsv_to_rgb(rng.random(), saturation, rng.uniform(0.12, 0.97))) * 255)
 
@@ -46,7 +47,7 @@ def plain(colour: Array) -> Paint:
     return lambda points: np.broadcast_to(colour, points.shape)
 
 
-def mottle(rng: np.random.Generator, size: float) -> Paint:
+def mottle(rng: Rng, size: float) -> Paint:
     """Smooth noise in three dimensions, about -1 to 1, with patches about `size` across."""
     waves, phases = (
         rng.normal(0, 2 / size, (3, 6)).astype(np.float32),
@@ -59,9 +60,9 @@ def over(base: Array, colour: Array, cover: Array) -> Array:
     return base + (colour - base) * np.clip(cover, 0, 1)[:, None]
 
 
-def pig_paint(pig: Sculpt, rng: np.random.Generator) -> Paint:
+def pig_paint(pig: Sculpt, rng: Rng) -> Paint:
     skin = colour_among(PIG_SKINS, rng) if rng.random() < 0.96 else any_colour(rng) * 0.8 + 0.1
-    skin = skin * rng.uniform(0.65, 1)
+    skin = skin * rng.uniform(0.55, 1)
     trim, ink = colour_among(PIG_TRIMS, rng), np.full(3, rng.uniform(0.004, 0.03))
     hoof_height = rng.uniform(0.4, 1.6)
     hoof_wear, snout_wear = np.where(rng.random(2) < 0.5, -1.5, rng.uniform(-0.5, 1.5, 2))

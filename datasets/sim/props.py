@@ -6,6 +6,7 @@ import numpy as np
 import trimesh
 
 from ...core.geometry import Array, turn_about_z, turn_between, unit
+from .chance import Rng
 from .mesh import Body, Mesh, Paint
 from .paint import HUMAN_SKINS, PIG_SKINS, PIG_TRIMS, any_colour, colour_among, linear, mottle, over, plain
 from .solids import Blob, Limb, Solid, melt
@@ -21,7 +22,7 @@ _PIPS = {
 }
 
 
-def small_prop(rng: np.random.Generator) -> Body:
+def small_prop(rng: Rng) -> Body:
     """Something of about a pig's size, standing at the origin. Many are pig-coloured, so shape must tell."""
     colour = colour_among(PIG_SKINS, rng) if rng.random() < 0.35 else any_colour(rng)
     marks = [linear(np.full(3, 20)), linear(np.full(3, 240)), colour_among(PIG_TRIMS, rng)][rng.integers(3)]
@@ -34,16 +35,12 @@ def small_prop(rng: np.random.Generator) -> Body:
     else:
         mesh = _faceted(variant) if kind < 0.55 else _lump(variant)
         softness = rng.uniform(0, 0.8) * (kind >= 0.55)
-        spots, threshold = mottle(rng, rng.uniform(1.5, 7)), rng.uniform(0.4, 2.2)
-
-        def paint(points: Array) -> Array:
-            return over(colour, marks, (spots(points) - threshold) * 6)
-
+        paint = _spots(colour, marks, rng)
     height = -(mesh.vertices @ rotation[2]).min()
     return Body(mesh, paint, rotation, np.array([0, 0, height]), rng.uniform(0, 0.5), softness)
 
 
-def hand(rng: np.random.Generator) -> Body:
+def hand(rng: Rng) -> Body:
     """A hand and forearm, the palm over the origin and the fingers towards +x, then turned at random."""
     mesh = _hand(int(rng.integers(12)))
     skin, sleeve, cuff = colour_among(HUMAN_SKINS, rng), any_colour(rng), rng.uniform(-260, -70)
@@ -58,7 +55,7 @@ def hand(rng: np.random.Generator) -> Body:
     return Body(mesh, paint, rotation, np.array([0, 0, height]), 0.08, 0.7)
 
 
-def tray_floor(rng: np.random.Generator) -> Array:
+def tray_floor(rng: Rng) -> Array:
     """The corners of a rectangular, hexagonal, octagonal or round floor around the origin, anticlockwise."""
     corners = rng.choice([4, 4, 6, 8, 40])
     angles = (np.arange(corners) + 0.5) * 2 * np.pi / corners
@@ -66,7 +63,7 @@ def tray_floor(rng: np.random.Generator) -> Array:
     return np.column_stack([np.cos(angles), np.sin(angles)]) * radii @ turn_about_z(rng.uniform(0, 7))[:2, :2]
 
 
-def tray_walls(floor: Array, colour: Array, rng: np.random.Generator) -> Body:
+def tray_walls(floor: Array, colour: Array, rng: Rng) -> Body:
     height, flare, thickness = rng.uniform(8, 35), rng.uniform(0, 14), rng.uniform(1.5, 10)
     outward, count = unit(floor - floor.mean(axis=0)), len(floor)
     profile = [(0, 0), (flare, height), (flare + thickness, height), (thickness, 0)]
@@ -78,6 +75,11 @@ def tray_walls(floor: Array, colour: Array, rng: np.random.Generator) -> Body:
     return Body(
         Mesh.faceted(trimesh.Trimesh(rings, faces, process=False)), plain(colour), gloss=rng.random() / 3
     )
+
+
+def _spots(colour: Array, marks: Array, rng: Rng) -> Paint:
+    noise, threshold = mottle(rng, rng.uniform(1.5, 7)), rng.uniform(0.4, 2.2)
+    return lambda points: over(colour, marks, (noise(points) - threshold) * 6)
 
 
 def _pips(colour: Array, marks: Array, half: float) -> Paint:

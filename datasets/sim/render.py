@@ -6,10 +6,12 @@ import cv2
 import numpy as np
 
 from ...core.geometry import Array, unit
+from .chance import Rng
 from .mesh import Body
 from .scene import Lighting, Scene
 
 _LIFT = 0.15  # keeps a ray from hitting the surface that it leaves
+_FLANK = np.array([(0, 4, 10)], np.float32)  # bare skin, in a pig's own frame
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,7 +21,7 @@ class Render:
     own_points: Array  # the point seen, in its owner's frame
 
 
-def render(scene: Scene, rng: np.random.Generator) -> Render:
+def render(scene: Scene, rng: Rng) -> Render:
     width, height = scene.camera.size
     pixels = np.dstack(np.meshgrid(np.arange(width, dtype=np.float32), np.arange(height, dtype=np.float32)))
     rays = scene.camera.rays(pixels.reshape(-1, 2) + np.float32(0.5))
@@ -57,9 +59,7 @@ def render(scene: Scene, rng: np.random.Generator) -> Render:
     return Render(light, owner.reshape(height, width), own_points.reshape(height, width, 3))
 
 
-def _shade_table(
-    scene: Scene, bodies: list[Body], points: Array, rng: np.random.Generator
-) -> tuple[Array, Array]:
+def _shade_table(scene: Scene, bodies: list[Body], points: Array, rng: Rng) -> tuple[Array, Array]:
     height, width = points.shape[:2]
     x, y = np.ascontiguousarray(points[..., 0]), np.ascontiguousarray(points[..., 1])
     pixel_size = float(np.linalg.norm(points[height // 2, width // 2] - points[height // 2, width // 2 - 1]))
@@ -70,11 +70,16 @@ def _shade_table(
 
     # Shadows are soft, so they are traced at half size.
     coarse = cv2.resize(points, (width // 2, height // 2))
-    spots = coarse.reshape(-1, 3) * np.float32((1, 1, 0)) - np.float32((0, 0, 0.01))
+    spots = coarse.reshape(-1, 3)
+    spots[:, 2] = -0.01
     casters = bodies if scene.lighting.table_shadows else []
-    sky = sum(_unblocked(casters, spots, _sky_directions(len(spots), rng)) for _ in range(3)) / 3
+    sky = (
+        sum(_unblocked(casters, spots, _sky_directions(scene.lighting, len(spots), rng)) for _ in range(3))
+        / 3
+    )
     light = cv2.GaussianBlur(np.reshape(sky, coarse.shape[:2]), (0, 0), np.clip(0.6 / pixel_size, 0.9, 3))
-    light = light[..., None] * scene.lighting.ambient
+    skin = scene.pigs[0].body.paint(_FLANK)[0] if scene.pigs else 0
+    light = light[..., None] * scene.lighting.ambient + (1 - light[..., None]) * skin * scene.lighting.glow
     lit = _lamp_light(scene.lighting, casters, spots, rng)
     for lamp, share in zip(scene.lighting.lamps, lit.T, strict=True):
         blur = np.clip(lamp.spread * 3 / pixel_size, 0.55, 4)
@@ -95,8 +100,9 @@ def _shade_bodies(
 ) -> Array:
     gloss, softness = finish[:, :1], finish[:, 1:]
     on_table = lighting.ambient + sum(lamp.colour * lamp.direction[2] for lamp in lighting.lamps)
-    skyward = 0.5 + 0.5 * normals[:, 2:]
-    diffuse = (lighting.ambient * skyward + 0.6 * on_table * table_colour * (1 - skyward)) * openness**1.5
+    from_sky = lighting.ambient * (0.52 + 0.48 * normals @ lighting.sky)[:, None]
+    from_table = lighting.bounce * on_table * table_colour * (0.5 - 0.5 * normals[:, 2:])
+    diffuse = (from_sky + from_table) * openness**1.5
     shine = np.zeros_like(colours)
     for lamp, share in zip(lighting.lamps, lit.T, strict=True):
         wrap = 0.3 * softness
@@ -111,7 +117,7 @@ def _shade_bodies(
     return colours * (diffuse + soaked * openness) + shine * gloss
 
 
-def _lamp_light(lighting: Lighting, bodies: list[Body], points: Array, rng: np.random.Generator) -> Array:
+def _lamp_light(lighting: Lighting, bodies: list[Body], points: Array, rng: Rng) -> Array:
     """For each point and lamp, whether a ray to a random spot on the lamp gets through."""
     lit = []
     for lamp in lighting.lamps:
@@ -127,11 +133,10 @@ def _unblocked(bodies: list[Body], points: Array, directions: Array) -> Array:
     return free
 
 
-def _sky_directions(count: int, rng: np.random.Generator) -> Array:
-    share, angle = rng.random(count, np.float32), rng.random(count, np.float32) * 6.2832
-    return np.column_stack(
-        [np.sqrt(share) * np.cos(angle), np.sqrt(share) * np.sin(angle), np.sqrt(1 - share)]
-    )
+def _sky_directions(lighting: Lighting, count: int, rng: Rng) -> Array:
+    directions = unit(rng.standard_normal((count, 3), np.float32)) + np.array(lighting.sky, np.float32)
+    directions[:, 2] = np.abs(directions[:, 2])
+    return unit(directions)
 
 
 def _smooth_within(values: Array, pixels: Array, shape: tuple[int, int]) -> Array:

@@ -54,6 +54,10 @@ class Lamp:
 class Lighting:
     lamps: list[Lamp]
     ambient: Array
+    # Where most of the ambient light comes from. If that were always above, shading would give the tilt away.
+    sky: tuple[float, float, float] = (0, 0, 1)
+    bounce: float = 0.6  # how much of the table's light comes back up
+    glow: float = 0.0  # how much a pig's colour spills onto the table around it
     # False looks like pigs pasted onto the table, as on glass or in an edited picture.
     table_shadows: bool = True
 

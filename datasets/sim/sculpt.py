@@ -9,6 +9,7 @@ import trimesh
 from ...core.geometry import Array
 from ...core.pig import RESTING_SLACK, RESTING_UP
 from ...rules.hogs import Pose
+from .chance import Rng
 from .mesh import Mesh
 from .solids import Blob, Leaf, Limb, Ring, Solid, melt
 
@@ -52,7 +53,7 @@ class Sculpt:
     parts: dict[str, Solid]
     hull: trimesh.Trimesh
 
-    def resting_up(self, pose: Pose, rng: np.random.Generator) -> Array:
+    def resting_up(self, pose: Pose, rng: Rng) -> Array:
         """The up that this shape has when it stands on a large face of its hull near the usual one."""
         ups = -self.hull.face_normals
         nearness = np.exp((ups @ RESTING_UP[pose] - 1) / np.radians(max(RESTING_SLACK[pose], 6)) ** 2)
@@ -69,7 +70,7 @@ def sculpt(variant: int) -> Sculpt:
     return Sculpt(mesh, parts, trimesh.convex.convex_hull(mesh.vertices))
 
 
-def _stray(rng: np.random.Generator, amount: float) -> dict[str, Solid]:
+def _stray(rng: Rng, amount: float) -> dict[str, Solid]:
     stretch = 1 + rng.normal(0, 0.03 * amount, 3)
     plumpness = 1 + rng.normal(0, 0.03 * amount)
     moved: dict[tuple[float, ...], tuple[float, ...]] = {}

@@ -10,6 +10,7 @@ import numpy as np
 
 from ...core.geometry import Array, turn_about_z
 from ...core.photos import read_photo
+from .chance import Rng, log_uniform, pick
 from .paint import any_colour, colour_among, linear
 
 WOODS = np.array([(215, 180, 135), (190, 135, 80), (140, 85, 50), (80, 50, 35), (200, 170, 145)])
@@ -42,30 +43,30 @@ class Surface:
         return inside
 
 
-def random_surface(rng: np.random.Generator, photos: Sequence[Path], outline: Array | None = None) -> Surface:
+def random_surface(rng: Rng, photos: Sequence[Path], outline: Array | None = None) -> Surface:
     """Wood, cloth, paper or plastic, or one of `photos` if there are any."""
-    tint, width = np.ones(3), np.exp(rng.uniform(np.log(70), np.log(600)))
+    tint, width = np.ones(3), log_uniform(rng, 70, 600)
     if photos and rng.random() < 0.55:
-        picture = _photo(photos[rng.integers(len(photos))])
+        picture = _photo(pick(rng, photos))
         tint = np.exp(rng.normal(0, 0.12, 3) + rng.normal(-0.1, 0.3))
     elif rng.random() < 0.3:
         picture, tint = wood(int(rng.integers(24))), colour_among(WOODS, rng) * 1.6
     else:
         picture = _grain(int(rng.integers(32)))
-        tint = 1.6 * (any_colour(rng) if rng.random() < 0.7 else linear(rng.normal(215, 7, 3)))
+        tint = 1.6 * (any_colour(rng) if rng.random() < 0.6 else linear(rng.normal(225, 7, 3)))
     to_pixels = turn_about_z(rng.uniform(0, 7))[:2] * picture.shape[1] / width
     to_pixels[:, 2] = rng.uniform(0, picture.shape[1], 2)
     return Surface(picture, to_pixels, tint, outline)
 
 
-def printed_card(rng: np.random.Generator, silhouettes: Sequence[Array], centre: Array) -> Surface:
+def printed_card(rng: Rng, silhouettes: Sequence[Array], centre: Array) -> Surface:
     """A score card or box lid: lines of print, and ink drawings traced from the shaded `silhouettes`."""
     paper = np.array([245, 243, 235]) if rng.random() < 0.6 else rng.uniform(60, 255, 3)
     picture = np.full((288, 384, 3), paper, np.uint8)
     ink, fill = rng.uniform(0, 70, 3).tolist(), rng.normal((240, 175, 180), (8, 18, 18)).clip(0, 255)
     for row in range(3):
         for column in range(3):
-            shade = silhouettes[rng.integers(len(silhouettes))]
+            shade = pick(rng, silhouettes)
             cell = picture[row * 96 :, column * 128 :][: shade.shape[0], : shade.shape[1]]
             cell[shade > 0] = fill * np.where(shade[shade > 0] > 110, 1, rng.uniform(0.75, 1))[:, None]
             cell[cv2.dilate(cv2.Canny(shade, 120, 260), np.ones((2, 2), np.uint8)) > 0] = ink
@@ -78,7 +79,7 @@ def printed_card(rng: np.random.Generator, silhouettes: Sequence[Array], centre:
     return Surface(picture[::-1].copy(), to_pixels, np.ones(3), corners)
 
 
-def smooth_noise(rng: np.random.Generator, cells: tuple[int, int], size: tuple[int, int]) -> Array:
+def smooth_noise(rng: Rng, cells: tuple[int, int], size: tuple[int, int]) -> Array:
     return cv2.resize(rng.standard_normal(cells, np.float32), size, interpolation=cv2.INTER_CUBIC)
 
 
