@@ -1,0 +1,1 @@
+"""The shipped networks, run with ONNX Runtime."""

@@ -1,0 +1,26 @@
+"""Opening an ONNX file in ONNX Runtime."""
+
+import os
+from pathlib import Path
+
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read once, on import
+
+import onnxruntime
+
+from ..core.errors import HogEyeError
+
+SHIPPED_WEIGHTS = Path(__file__).parent / "weights"
+DETECTOR_FILE = "detector.onnx"
+CROP_NETWORK_FILE = "crop_network.onnx"
+
+
+def open_network(path: Path) -> onnxruntime.InferenceSession:
+    options = onnxruntime.SessionOptions()
+    # The networks are too small to gain from more threads, and spinning ones burn an idle core.
+    options.intra_op_num_threads = min(2, os.cpu_count() or 1)
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    options.log_severity_level = 4
+    try:
+        return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+    except Exception as error:  # ONNX Runtime's errors share no narrower base.
+        raise HogEyeError(f"{path}: missing, or not an ONNX network") from error

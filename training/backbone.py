@@ -1,0 +1,73 @@
+"""The ImageNet-pretrained trunk of both networks, and what their training and export share."""
+
+from pathlib import Path
+from typing import Any
+
+import onnx
+import onnxslim
+import timm
+import torch
+from torch import Tensor, nn
+
+PRETRAINED = "mobilenetv4_conv_small.e2400_r224_in1k"
+
+
+class Backbone(nn.Module):
+    """From RGB in 0 to 1 to features at strides 4, 8, 16 and 32, of 32, 64, 96 and 128 channels."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        whole: Any = timm.create_model(PRETRAINED, pretrained=True)
+        self.stem = nn.Sequential(whole.conv_stem, whole.bn1)
+        self.stages = nn.ModuleList(whole.blocks[:4])
+        for layer in self.modules():
+            if isinstance(layer, nn.Conv2d) and layer.groups > 1:
+                layer.__class__ = _DepthwiseConv
+
+    def forward(self, pictures: Tensor) -> list[Tensor]:
+        features = [self.stem(((pictures - 0.45) / 0.225).contiguous(memory_format=torch.channels_last))]
+        for stage in self.stages:
+            features.append(stage(features[-1]))
+        return features[1:]
+
+
+class _DepthwiseConv(nn.Conv2d):
+    """Stays in float32 under autocast: on a CPU, the bfloat16 gradient is several times slower."""
+
+    def forward(self, input: Tensor) -> Tensor:
+        with torch.autocast("cpu", enabled=False):
+            return super().forward(input.to(self.weight.dtype)).to(input.dtype)
+
+
+def as_rgb(pictures: Tensor) -> Tensor:
+    """From a batch of OpenCV's pictures to the trunk's input. The ONNX files thus take bytes as they are."""
+    return pictures.permute(0, 3, 1, 2)[:, [2, 1, 0]].float() / 255
+
+
+def best_device() -> torch.device:
+    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+
+
+def has_fast_bfloat16() -> bool:
+    if torch.cuda.is_available():
+        return torch.cuda.is_bf16_supported()
+    return torch.cpu._is_avx512_bf16_supported()
+
+
+def export(network: nn.Module, example: Tensor, path: Path, free_axes: dict[str, list[int]]) -> None:
+    """Write ONNX. `free_axes` names the input and then each output, with the axes whose size may vary."""
+    unfinished, (input_name, *output_names) = path.with_suffix(".part"), free_axes
+    path.parent.mkdir(parents=True, exist_ok=True)
+    torch.onnx.export(
+        network.cpu().float().eval(),
+        (example,),
+        unfinished,
+        input_names=[input_name],
+        output_names=output_names,
+        dynamic_axes={name: {axis: f"{name}_{axis}" for axis in axes} for name, axes in free_axes.items()},
+        opset_version=17,
+        dynamo=False,
+    )
+    slimmed: Any = onnxslim.slim(onnx.load(unfinished))
+    onnx.save(slimmed, unfinished)
+    unfinished.replace(path)
