@@ -7,6 +7,8 @@ from ..rules.grave_danger.score import Score, score
 from ..rules.hogs import Contact, Hog, Landing, Place, Pose
 from .geometry import Box
 
+SURE = 0.8  # Anything less likely than this raises a doubt.
+
 
 @dataclass(frozen=True)
 class SeenHog:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import cv2
@@ -21,8 +22,11 @@ class Sighting:
     contact_chances: Array  # in the order of Contact
     rotation: Array  # from the pig's frame to that of a camera aimed straight at it
     outline: Array  # in the picture's coordinates
+    neighbour: Box | None = None  # around what the crop shows of another pig
+    rc: float = 0
+    mc: float = 0
 
-    @property
+    @cached_property
     def box(self) -> Box:
         return Box.around(self.outline)
 
@@ -31,29 +35,35 @@ class CropNetwork:
     def __init__(self, path: Path) -> None:
         self._session = open_network(path)
 
-    def look(self, picture: Array, boxes: Sequence[Box]) -> list[Sighting]:
+    def look(self, picture: Array, boxes: Sequence[Box]) -> list[Sighting | None]:
+        """None for a box that holds nothing shaped like a pig."""
         if not boxes:
             return []
         windows = [Window.around(box) for box in boxes]
         crops = np.stack([window.cut(picture) for window in windows])
         outputs = map(np.asarray, self._session.run(list(OUTPUTS), {"crops": crops}))
-        sightings = []
-        for box, window, pose, contact, rotation, masks in zip(boxes, windows, *outputs, strict=True):
-            outline = _outline(masks[0])
-            left, top, right, bottom = box
-            corners = np.array([(left, top), (right, top), (right, bottom), (left, bottom)])
-            sightings.append(
-                Sighting(
-                    pig_chance=0.0 if outline is None else float(1 - _softmax(pose)[-1]),
-                    pose_chances=_softmax(pose[:-1]),
-                    contact_chances=_softmax(contact),
-                    rotation=nearest_rotation(rotation.reshape(3, 3)),
-                    outline=np.clip(
-                        corners if outline is None else window.to_picture(outline), 0, picture.shape[1::-1]
-                    ),
-                )
-            )
-        return sightings
+        return [_sighting(picture, *row) for row in zip(windows, *outputs, strict=True)]
+
+
+def _sighting(
+    picture: Array, window: Window, pose: Array, contact: Array, rotation: Array, masks: Array
+) -> Sighting | None:
+    outline, other = (
+        None if edge is None else np.clip(window.to_picture(edge), 0, picture.shape[1::-1])
+        for edge in map(_outline, masks)
+    )
+    if outline is None or not Box.around(outline).area:
+        return None
+    return Sighting(
+        pig_chance=float(1 - _softmax(pose)[-1]),
+        pose_chances=_softmax(pose[:-1]),
+        contact_chances=_softmax(contact),
+        rotation=nearest_rotation(rotation.reshape(3, 3)),
+        outline=outline,
+        neighbour=None if other is None else Box.around(other),
+        rc=float(np.linalg.svd(rotation.reshape(3, 3))[1].mean()),
+        mc=float(np.mean(masks[0] > 2.5) / max(np.mean(masks[0] > -2.5), 1e-9)),
+    )
 
 
 def _softmax(logits: Array) -> Array:

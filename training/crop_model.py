@@ -59,7 +59,7 @@ def losses(outputs: tuple[Tensor, ...], truth: dict[str, Tensor]) -> dict[str, T
         return ((guess - truth[name]).norm(dim=1) * rendered).mean()
 
     return {
-        "pose": functional.cross_entropy(pose, truth["pose"], label_smoothing=0.01),
+        "pose": functional.cross_entropy(pose, truth["pose"], ignore_index=UNKNOWN, label_smoothing=0.01),
         "contact": 0.7 * functional.cross_entropy(contact, truth["contact"], ignore_index=UNKNOWN),
         "rotation": 1.5 * vector_error(rotation, "rotation"),
         "normal": 1.5 * vector_error(normal, "normal"),

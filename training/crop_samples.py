@@ -21,7 +21,7 @@ from .real_pigs import RealPig, redress
 
 NO_PIG = len(Pose)
 UNKNOWN = -1
-_REAL_SHARE, _NEGATIVE_SHARE = 0.14, 0.04
+_REAL_SHARE, _NEGATIVE_SHARE, _MISFRAMED_SHARE = 0.14, 0.05, 0.07
 _MASK_SIZE = CROP_SIZE // 2
 
 
@@ -59,17 +59,19 @@ class CropSamples:
         if labels.layers[..., 0].mean() < 13:  # hidden behind the other pig
             return self._render((number + 1) % self.close_up_count, rng)
         angle = random_turn(rng, upright_share=0.62)
-        window, turn = _window(labels.hull, angle, rng), turn_about_z(angle)
+        misframed = rng.random() < _MISFRAMED_SHARE
+        window = _window(_part_of(labels.hull, rng) if misframed else labels.hull, angle, rng)
         half_size = Window(window.linear, window.offset / 2, _MASK_SIZE)
         masks, points = (half_size.cut(layers) for layers in np.split(labels.layers, [2], axis=2))
-        points = cv2.resize(points, None, fx=0.5, fy=0.5)
-        return {
-            "crop": window.cut(picture),
+        sample = {"crop": window.cut(picture), "masks": masks.transpose(2, 0, 1) / np.float32(255)}
+        if misframed:
+            return sample | {"pose": UNKNOWN}
+        turn, points = turn_about_z(angle), cv2.resize(points, None, fx=0.5, fy=0.5)
+        return sample | {
             "pose": labels.pose,
             "contact": labels.contact,
             "rotation": (turn @ labels.rotation).ravel().astype(np.float32),
             "normal": (turn @ labels.normal).astype(np.float32),
-            "masks": masks.transpose(2, 0, 1) / np.float32(255),
             "points": points.transpose(2, 0, 1) / np.float32(127.5) - 1,
         }
 
@@ -125,10 +127,26 @@ def _read(folder: Path, kind: str, number: int) -> Array:
     return np.asarray(cv2.imdecode(content, cv2.IMREAD_UNCHANGED))
 
 
+def _part_of(hull: Array, rng: Rng) -> Array:
+    """One end of a pig, as a detector may box it. The mask should then lead on to the rest."""
+    end = hull[rng.integers(len(hull))]
+    return end + (hull - end) * rng.uniform(0.4, 0.75)
+
+
 def _negative(picture: Array, rng: Rng) -> dict[str, Any]:
+    """Of several random squares, the one whose middle stands out most: that is what fools a detector."""
     size = np.array(picture.shape[1::-1])
-    centre, half = rng.uniform(0.2, 0.8, 2) * size, max(10, size.min() * np.exp(rng.uniform(-3.5, -0.8)))
-    return {"crop": _window(np.array([centre - half, centre + half]), rng.uniform(0, 7), rng).cut(picture)}
+    halves = np.maximum(10, size.min() * np.exp(rng.uniform(-3.5, -0.8, (10, 1, 1))))
+    centres = rng.uniform(0.1, 0.9, (10, 1, 2)) * size
+    ring = np.exp(1j * np.arange(8) * np.pi / 4).view(float).reshape(8, 2)
+
+    def colours(reach: float) -> Array:
+        x, y = np.clip(centres + halves * ring * reach, 0, size - 1).astype(int).transpose(2, 0, 1)
+        return np.median(picture[y, x], axis=1)
+
+    best = np.abs(colours(0.45) - colours(1.25)).sum(axis=1).argmax()
+    corners = centres[best] + halves[best] * [(-1, 0), (1, 0), (0, -1), (0, 1)]
+    return {"crop": _window(corners, rng.uniform(0, 7), rng).cut(picture)}
 
 
 def _window(outline: Array, angle: float, rng: Rng) -> Window:

@@ -33,10 +33,10 @@ def outline_real_pigs(dataset: Path, network: CropNetwork) -> list[RealPig]:
             continue
         picture = read_photo(path)
         seed = labelled[0].box(*picture.shape[1::-1])
-        [sighting] = network.look(picture, [seed])
-        for _ in range(2):
-            [sighting] = network.look(picture, [sighting.box])
-        if sighting.box.iou(seed) > 0.3:
+        sighting = None
+        for _ in range(3):
+            [sighting] = network.look(picture, [sighting.box if sighting else seed])
+        if sighting and sighting.box.iou(seed) > 0.3:
             mask = np.zeros(picture.shape[:2], np.uint8)
             cv2.fillPoly(
                 mask, [np.rint((sighting.outline - 0.5) * 4).astype(np.int32)], (255,), cv2.LINE_AA, 2

@@ -19,9 +19,9 @@ from .real_pigs import RealPig, outline_real_pigs
 
 # What the shipped weights had. A run's effort scales these.
 _FIRST_CLOSE_UPS, _FIRST_STEPS = 30_000, 4_000
-_CLOSE_UPS, _STEPS = 100_000, 20_000
+_CLOSE_UPS, _STEPS = 100_000, 24_000
 _VIEWS = 16_000
-_DETECTOR_EPOCHS = 12
+_DETECTOR_EPOCHS = 18
 
 
 class Run:
@@ -71,9 +71,11 @@ class Run:
     @cached_property
     def _renders_only(self) -> Path:
         """A first crop network, taught by renders alone. It outlines the real pigs and seeds the second."""
-        checkpoint, samples = self._folder / "renders-only.pt", self._crop_samples(_FIRST_CLOSE_UPS, [])
-        train_crop_network(checkpoint, samples, self._scaled(_FIRST_STEPS), self._seed, self._progress)
-        export_crop_network(checkpoint, checkpoint.with_suffix(".onnx"))
+        checkpoint = self._folder / "renders-only.pt"
+        if not checkpoint.with_suffix(".onnx").exists():
+            samples = self._crop_samples(_FIRST_CLOSE_UPS, [])
+            train_crop_network(checkpoint, samples, self._scaled(_FIRST_STEPS), self._seed, self._progress)
+            export_crop_network(checkpoint, checkpoint.with_suffix(".onnx"))
         return checkpoint
 
     @cached_property

@@ -1,0 +1,56 @@
+"""Times a reading, and each command as users call it: python benchmarks/speed.py"""
+
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from hogeye.core.video import Video
+from hogeye.vision.reader import Reader
+from hogeye.vision.sources import DEMO_CLIP
+
+HOGEYE = str(shutil.which("hogeye", path=Path(sys.executable).parent))
+
+
+def seconds(work: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+def command(*arguments: str | Path) -> float:
+    run = partial(subprocess.run, [HOGEYE, *arguments], check=True, capture_output=True)
+    return float(np.median([seconds(run) for _ in range(3)]))
+
+
+def main() -> None:
+    reader = Reader()
+    pictures = [
+        frame.pixels for number, frame in enumerate(Video.from_file(DEMO_CLIP).frames()) if number % 4 == 0
+    ]
+    pictures = [picture for picture in pictures if len(reader.read(picture).hogs) == 2]
+    for name, scale in (("720p", 1), ("1080p", 1.5), ("4K", 3)):
+        resized = (cv2.resize(picture, None, fx=scale, fy=scale) for picture in pictures)
+        times = [1000 * seconds(partial(reader.read, picture)) for picture in resized]
+        print(
+            f"Two pigs at {name}: median {np.median(times):.1f} ms, 95% in {np.percentile(times, 95):.1f} ms"
+        )
+
+    with tempfile.TemporaryDirectory() as folder:
+        for number in range(300):
+            cv2.imwrite(f"{folder}/{number}.jpg", pictures[number % len(pictures)])
+        print(f"hogeye read, one 720p JPEG: {command('read', f'{folder}/0.jpg'):.2f} s")
+        print(f"hogeye read, 300 of them: {command('read', folder):.2f} s")
+    print(f"hogeye replay, the demo: {command('replay', 'demo'):.2f} s")
+    print(f"hogeye score: {command('score', 'side', 'trotter'):.2f} s")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,30 @@
+"""The `hogeye` command. A subcommand imports what it needs when it runs, so the light ones start fast."""
+
+import sys
+
+import typer
+
+from ..core.errors import HogEyeError
+from . import build, play, read, score
+from .output import complain
+
+app = typer.Typer(
+    help="A camera referee for pig dice.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
+for command in (play.play, play.cameras, read.read, read.replay, score.score, build.simulate, build.train):
+    app.command()(command)
+
+
+def main() -> None:
+    try:
+        app()
+    except HogEyeError as error:
+        complain(str(error))
+        sys.exit(1)
+    except OSError as error:
+        complain(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+        sys.exit(1)

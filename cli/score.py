@@ -1,0 +1,37 @@
+"""`hogeye score`."""
+
+from dataclasses import asdict
+from typing import Annotated
+
+import typer
+
+from ..core.errors import HogEyeError
+from ..rules.games import DEFAULT_GAME, SCORERS
+from ..rules.hogs import Contact, Hog, Landing, Place, Pose
+from .output import JsonOption, describe_score, print_json, print_line
+
+_HOGS = {pose.value: Hog(pose) for pose in Pose} | {"escaped": Hog(None, Place.ESCAPED)}
+
+
+def score(
+    poses: Annotated[tuple[str, str], typer.Argument(metavar="POSE POSE", help=", ".join(_HOGS))],
+    game: Annotated[str, typer.Option(help=", ".join(SCORERS))] = DEFAULT_GAME,
+    contact: Annotated[Contact, typer.Option(case_sensitive=False)] = Contact.APART,
+    bonus: Annotated[int, typer.Option(help="Points that items add.")] = 0,
+    json: JsonOption = False,
+) -> None:
+    """Score a typed throw."""
+    if game not in SCORERS:
+        raise HogEyeError(f"{game}: not a game that HogEye knows; choose from {', '.join(SCORERS)}")
+    result = SCORERS[game](Landing((_hog(poses[0]), _hog(poses[1])), contact), bonus)
+    if json:
+        print_json(asdict(result) if result else None)
+    else:
+        print_line(describe_score(result) if result else "No score: throw the propped pig again")
+
+
+def _hog(typed: str) -> Hog:
+    name = typed.strip().lower().replace("-", "_").replace(" ", "_")
+    if name not in _HOGS:
+        raise HogEyeError(f"{typed}: not a pose; choose from {', '.join(_HOGS)}")
+    return _HOGS[name]

@@ -1,0 +1,1 @@
+"""The running table and its page."""

@@ -1,0 +1,159 @@
+"""The running table: one thread follows the source, and publishes what every screen should show."""
+
+import logging
+from collections.abc import Callable
+from contextlib import closing
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from functools import cached_property, partial
+from pathlib import Path
+from queue import Empty, SimpleQueue
+from threading import Thread
+from typing import Any
+
+import cv2
+
+from ..core.errors import HogEyeError
+from ..core.geometry import Array
+from ..core.pictures import shrink
+from ..core.reading import Reading, Throw
+from ..vision.sources import DEMO, Source, open_any_camera, open_source
+from ..vision.throws import Phase, ThrowFollower
+from .settings import Settings
+
+_KEPT_THROWS = 100
+_PREVIEW_SIDE = 1280
+_CAMERA_WARM_UP = 1.0  # seconds in which a live picture's exposure and focus settle
+_RETRY_SECONDS = 3.0
+
+Opener = Callable[[], Source]
+
+
+class Status(StrEnum):
+    OPENING = "opening"
+    PLAYING = "playing"
+    ENDED = "ended"
+    FAILED = "failed"
+
+
+@dataclass(frozen=True)
+class State:
+    source: str | None = None
+    status: Status = Status.OPENING
+    problem: str | None = None
+    phase: Phase = Phase.READY
+    pigs_in_view: int = 0
+    throws: tuple[Throw, ...] = ()
+
+    def as_json(self) -> dict[str, Any]:
+        return vars(self) | {"throws": [throw.as_json(self.source or "") for throw in self.throws]}
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    pixels: Array
+    reading: Reading
+
+    @cached_property
+    def jpeg(self) -> bytes:
+        """Encoded once, and only if a screen asks."""
+        preview = shrink(self.pixels, _PREVIEW_SIDE / max(self.pixels.shape))
+        return cv2.imencode(".jpg", preview, [cv2.IMWRITE_JPEG_QUALITY, 80])[1].tobytes()
+
+
+class Table:
+    def __init__(
+        self, read: Callable[[Array], Reading], data_dir: Path, report: Callable[[str], None]
+    ) -> None:
+        """`report` is told each new problem, in one line."""
+        self._read, self._data_dir, self._report = read, data_dir, report
+        self._settings = Settings.load(data_dir)
+        self._requests: SimpleQueue[Opener | None] = SimpleQueue()
+        self._thread = Thread(target=self._run, daemon=True)
+        self.state = State()
+        self.view: View | None = None
+        self.listeners: set[Callable[[], object]] = set()  # called on the table's thread after each change
+
+    def start(self, wanted: str | None) -> None:
+        """A source that was asked for by name has to open. With none, keep trying for any camera."""
+        if wanted is None:
+            self.use_camera()
+        else:
+            opened = [open_source(wanted)]
+            self._requests.put(lambda: opened.pop() if opened else open_source(wanted))
+        self._thread.start()
+
+    def use_camera(self) -> None:
+        self._requests.put(lambda: open_any_camera(self._settings.camera))
+
+    def use_demo(self) -> None:
+        self._requests.put(partial(open_source, DEMO))
+
+    def stop(self) -> None:
+        self._requests.put(None)
+        self._thread.join(2)
+
+    def _run(self) -> None:
+        opener = self._requests.get()
+        while opener:
+            retry = True
+            try:
+                source = opener()
+                retry = source.live
+                self._follow(source)
+            except (HogEyeError, OSError) as error:
+                self._fail(str(error))
+            except Exception:
+                logging.exception("Following the source failed")
+                self._fail("HogEye hit a fault of its own; the terminal has the details")
+            try:
+                opener = self._requests.get(timeout=_RETRY_SECONDS if retry else None)
+            except Empty:
+                continue
+            self.view = None
+            self._publish(status=Status.OPENING, problem=None)
+
+    def _follow(self, source: Source) -> None:
+        if source.camera and source.camera.name != self._settings.camera:
+            self._settings.camera = source.camera.name
+            self._settings.save(self._data_dir)
+        # A camera that comes back carries on with its throws.
+        earlier = self.state.throws if source.live and source.name == self.state.source else ()
+        self._publish(source=source.name, throws=earlier)
+        follower = ThrowFollower(
+            self._read, _CAMERA_WARM_UP * source.live, first_id=earlier[-1].id + 1 if earlier else 1
+        )
+        try:
+            with closing(source.frames) as frames:
+                for frame in frames:
+                    if not self._requests.empty():
+                        return
+                    throws = self._with(follower.update(frame))
+                    self.view = View(frame.pixels, follower.reading)
+                    count = len(follower.reading.hogs)
+                    self._publish(
+                        status=Status.PLAYING,
+                        problem=None,
+                        phase=follower.phase,
+                        pigs_in_view=count,
+                        throws=throws,
+                    )
+        finally:
+            self._publish(throws=self._with(follower.finish()), phase=follower.phase)
+        self._publish(status=Status.ENDED)
+
+    def _with(self, throw: Throw | None) -> tuple[Throw, ...]:
+        if throw is None:
+            return self.state.throws
+        return (*(known for known in self.state.throws if known.id != throw.id), throw)[-_KEPT_THROWS:]
+
+    def _fail(self, problem: str) -> None:
+        if problem != self.state.problem:
+            self._report(problem)
+        self.view = None
+        self._publish(status=Status.FAILED, problem=problem, phase=Phase.READY, pigs_in_view=0)
+
+    def _publish(self, **changes: Any) -> None:
+        self.state = replace(self.state, **changes)
+        for listener in tuple(self.listeners):
+            listener()

@@ -1,0 +1,99 @@
+import subprocess
+import sys
+
+import cv2
+import pytest
+
+from hogeye.datasets.sim.demo import THROWS
+
+
+@pytest.mark.parametrize(
+    ("arguments", "printed"),
+    [
+        (["trotter", "side_dot"], {"total": 11, "outcome": "success"}),
+        (["Leaning-Jowler", "trotter", "--bonus", "2"], {"total": 32, "outcome": "super_pig"}),
+        (["escaped", "razorback", "--game", "grave-danger"], {"total": 4, "outcome": "failure"}),
+        (["side", "other", "--contact", "touching"], {"total": 1, "outcome": "pigtastrophe"}),
+        (["side", "other"], None),
+    ],
+)
+def test_score(hogeye, arguments, printed):
+    done = hogeye("score", *arguments, "--json")
+    assert (done.status, done.json) == (0, [printed])
+
+
+@pytest.mark.parametrize("arguments", [["cow", "side"], ["side", "side", "--game", "cow"]])
+def test_score_names_what_it_doesnt_know(hogeye, arguments):
+    done = hogeye("score", *arguments)
+    [line] = done.errors
+    assert (done.status, done.out) == (1, "") and "cow" in line and "choose from" in line
+
+
+def test_read_names_each_bad_file_and_reads_the_rest_in_order(hogeye, tmp_path, demo_picture):
+    for folder in ("album", "bare"):
+        (tmp_path / folder).mkdir()
+    for name in ("z.png", "album/a.jpg", "album/b.jpg"):
+        cv2.imwrite(str(tmp_path / name), demo_picture)
+    (tmp_path / "empty.jpg").touch()
+    (tmp_path / "words.jpg").write_text("not a picture")
+    causes = {
+        "gone.jpg": "No such file",
+        "empty.jpg": "empty",
+        "words.jpg": "not a photo",
+        "bare": "no photos",
+    }
+    done = hogeye("read", "--json", "--no-tray", *(tmp_path / name for name in ("z.png", *causes, "album")))
+    assert done.status == 1
+    assert [reading["source"] for reading in done.json] == [
+        str(tmp_path / n) for n in ("z.png", "album/a.jpg", "album/b.jpg")
+    ]
+    for line, (name, cause) in zip(done.errors, causes.items(), strict=True):
+        assert name in line and cause in line
+    assert list(done.json[0]) == ["source", "tray", "hogs", "contact", "doubts", "score"]
+    assert list(done.json[0]["hogs"][0]) == ["pose", "confidence", "box", "place"]
+    assert hogeye("read", tmp_path / "z.png").out.endswith(": 11, Success\n")
+
+
+def test_replay_gives_each_throw_of_the_demo(hogeye):
+    done = hogeye("replay", "demo", "--json")
+    assert [throw["id"] for throw in done.json] == [1, 2, 3, 4]
+    for throw, (*poses, touching) in zip(done.json, THROWS, strict=True):
+        assert sorted(hog["pose"] for hog in throw["hogs"]) == sorted(poses)
+        assert (throw["contact"] == "touching") == touching
+        assert all(hog["thrown"] for hog in throw["hogs"])
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("gone.mp4", None, "No such file"),
+        ("empty.mp4", b"", "empty"),
+        ("words.mp4", b"not a video" * 99, "not a video"),
+        ("notes.txt", b"not a video\n" * 999, "no video"),
+        ("photo.jpg", b"x", "a photo"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_replay_names_a_bad_file(hogeye, tmp_path, name, content, cause):
+    if content is not None:
+        (tmp_path / name).write_bytes(content)
+    done = hogeye("replay", tmp_path / name, "--json")
+    [line] = done.errors
+    assert (done.status, done.out) == (1, "") and name in line and cause in line
+
+
+def test_cameras_lists_some_or_says_why_not(hogeye):
+    done = hogeye("cameras", "--json")
+    assert done.status == 0
+    assert all(set(camera) == {"index", "name"} for camera in done.json)
+    assert bool(done.json) != any("No camera found" in line for line in done.errors)
+
+
+def test_simulate_writes_pictures_of_the_size_asked(hogeye, tmp_path):
+    assert hogeye("simulate", tmp_path, "--count", 2, "--width", 161, "--height", 99, "--json").status == 0
+    assert [cv2.imread(str(path)).shape for path in tmp_path.glob("images/train/*")] == [(99, 161, 3)] * 2
+
+
+def test_the_command_line_starts_without_the_heavy_libraries():
+    code = "import sys, hogeye.cli.main; print(*{'numpy', 'cv2', 'av', 'fastapi'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-P", "-c", code], text=True).strip() == ""

@@ -1,0 +1,129 @@
+import json
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import time
+from contextlib import ExitStack, contextmanager
+from itertools import islice
+from pathlib import Path
+from types import SimpleNamespace
+
+import httpx
+import pytest
+from hypothesis import settings
+
+from hogeye.core.video import Video
+from hogeye.vision.reader import Reader
+from hogeye.vision.sources import DEMO_CLIP
+
+settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
+settings.load_profile("seeded")
+
+HOGEYE = shutil.which("hogeye", path=Path(sys.executable).parent)
+
+
+def pytest_sessionfinish(session):
+    skipped = session.config.pluginmanager.get_plugin("terminalreporter").stats.get("skipped")
+    if skipped and os.environ.get("HOGEYE_FORBID_SKIPS"):
+        session.exitstatus = pytest.ExitCode.TESTS_FAILED
+
+
+@pytest.fixture(scope="session")
+def real():
+    folder = os.environ.get("HOGEYE_REAL_PHOTOS")
+    if not folder or not Path(folder).is_dir():
+        pytest.skip("HOGEYE_REAL_PHOTOS doesn't name the folder of real photos")
+    return Path(folder)
+
+
+@pytest.fixture(scope="session")
+def reader():
+    return Reader()
+
+
+@pytest.fixture(scope="session")
+def demo_picture():
+    """The demo's first throw at rest: a trotter and a side with the dot up."""
+    return next(islice(Video.from_file(DEMO_CLIP).frames(), 100, None)).pixels
+
+
+@pytest.fixture(scope="session")
+def hogeye():
+    """Runs the installed command."""
+
+    def run(*arguments, program=HOGEYE):
+        done = subprocess.run([program, *map(str, arguments)], capture_output=True, text=True, timeout=600)
+        assert "Traceback" not in done.stderr, done.stderr
+        objects = [json.loads(line) for line in done.stdout.splitlines()] if "--json" in arguments else None
+        return SimpleNamespace(
+            status=done.returncode, out=done.stdout, errors=done.stderr.splitlines(), json=objects
+        )
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def wait_for():
+    def wait(fetch, ready):
+        deadline = time.monotonic() + 90
+        while not ready(value := fetch()):
+            assert time.monotonic() < deadline, value
+            time.sleep(0.05)
+        return value
+
+    return wait
+
+
+@pytest.fixture
+def play(tmp_path, wait_for):
+    """Starts `hogeye play` on a free port, and stops it with Ctrl-C afterwards."""
+
+    @contextmanager
+    def running(command):
+        with subprocess.Popen(
+            command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, cwd=tmp_path
+        ) as process:
+            try:
+                yield process
+            finally:
+                process.send_signal(signal.SIGINT)
+                errors = process.communicate(timeout=20)[1]
+        assert "Traceback" not in errors, errors
+
+    def start(*arguments, program=(HOGEYE,)):
+        options = ["--port", "0", "--no-browser", "--data-dir", tmp_path / "data"]
+        process = stack.enter_context(running([*program, "play", *options, *arguments]))
+        address = next(word for word in process.stdout.readline().split() if word.startswith("http"))
+
+        def state_when(ready):
+            return wait_for(
+                lambda: httpx.get(f"{address}api/state", trust_env=False, timeout=30).json(), ready
+            )
+
+        return SimpleNamespace(address=address, state_when=state_when, process=process)
+
+    with ExitStack() as stack:
+        yield start
+
+
+@pytest.fixture
+def page():
+    from playwright.sync_api import expect, sync_playwright
+
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not chromium:
+        pytest.skip("no chromium on PATH")
+    expect.set_options(timeout=60_000)
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium)
+        page, faults = browser.new_page(viewport={"width": 1280, "height": 720}), []
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on(
+            "request",
+            lambda request: request.url.startswith("http://127.0.0.1:") or faults.append(request.url),
+        )
+        yield page
+        browser.close()
+    assert not faults

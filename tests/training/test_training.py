@@ -1,0 +1,56 @@
+"""A tiny run of the whole recipe."""
+
+import importlib.util
+import shutil
+
+import pytest
+
+from hogeye.datasets.sim.dataset import Recipe, simulate
+from hogeye.vision.reader import Reader
+
+pytestmark = pytest.mark.skipif(not importlib.util.find_spec("ultralytics"), reason="needs the `train` extra")
+
+
+def test_training_gives_weights_that_the_reader_runs_and_resumes_without_redoing(
+    hogeye, tmp_path, demo_picture
+):
+    photos, run = tmp_path / "photos", tmp_path / "run"
+    simulate(photos / "pigs", Recipe(0, (128, 128), close_ups=True), 6)
+    shutil.copytree(photos / "pigs/masks", photos / "textures")
+    command = ["train", run, "--photos", photos, "--effort", "0.0005", "--json"]
+
+    first = hogeye(*command)
+    assert first.json == [{"written": str(run / "weights")}], first.errors
+    assert any(line.startswith("Training the detector") for line in first.errors)
+    assert Reader(run / "weights").read(demo_picture).as_json("demo")["source"] == "demo"
+
+    weights = {path.name: path.read_bytes() for path in (run / "weights").iterdir()}
+    shutil.rmtree(run / "weights")
+    again = hogeye(*command)
+    assert not any(line.startswith("Training") for line in again.errors)
+    assert {path.name: path.read_bytes() for path in (run / "weights").iterdir()} == weights
+
+
+def test_a_stopped_run_ends_as_an_unbroken_one(tmp_path, monkeypatch):
+    import torch
+
+    from hogeye.core.progress import silent
+    from hogeye.training import crop_trainer
+    from hogeye.training.crop_samples import CropSamples
+
+    def stop_at_third(task, done, total):
+        if done == 3:
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(crop_trainer, "_SAVE_EVERY", 2)
+    simulate(tmp_path / "renders", Recipe(0, (128, 128), close_ups=True), 4)
+    samples = CropSamples(tmp_path / "renders", 4, [])
+    crop_trainer.train_crop_network(tmp_path / "whole.pt", samples, 4, 0, silent)
+    with pytest.raises(KeyboardInterrupt):
+        crop_trainer.train_crop_network(tmp_path / "broken.pt", samples, 4, 0, stop_at_third)
+    steps = []
+    crop_trainer.train_crop_network(
+        tmp_path / "broken.pt", samples, 4, 0, lambda task, done, total: steps.append(done)
+    )
+    assert steps == [3, 4]
+    torch.testing.assert_close(*(torch.load(tmp_path / name)["model"] for name in ("whole.pt", "broken.pt")))

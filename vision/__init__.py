@@ -1,0 +1,1 @@
+"""Cameras, reading a picture, and following throws."""

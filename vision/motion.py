@@ -1,0 +1,39 @@
+"""Cheap tests of what has moved, so that the networks run only when they have something new to see."""
+
+import cv2
+
+from ..core.crop import Window
+from ..core.geometry import Array, Box
+from ..core.pictures import shrink
+
+_THUMBNAIL_WIDTH = 160
+_NOISE_LEVELS = 14
+_PATCH = 36
+_MARGIN, _SLACK = 4, 1  # the pig is the patch less its margin, and may shift by the slack
+_SAME_LOOK = 0.93
+
+
+def thumbnail(picture: Array) -> Array:
+    return shrink(picture, _THUMBNAIL_WIDTH / max(picture.shape))
+
+
+def differ(first: Array, second: Array) -> bool:
+    """Whether two thumbnails differ by more than noise."""
+    return first.shape != second.shape or int((cv2.absdiff(first, second) > _NOISE_LEVELS).sum()) > 2
+
+
+class Snapshot:
+    """How one pig looked, to tell later whether it has moved. Exposure and a slight shake don't count."""
+
+    def __init__(self, picture: Array, box: Box) -> None:
+        crop = Window.around(box)
+        scale = _PATCH / crop.size
+        self._window = Window(crop.linear * scale, crop.offset * scale, _PATCH)
+        self._pig = self._inner(picture, _MARGIN)
+
+    def matches(self, picture: Array) -> bool:
+        likeness = cv2.matchTemplate(self._inner(picture, _MARGIN - _SLACK), self._pig, cv2.TM_CCOEFF_NORMED)
+        return bool(likeness.max() > _SAME_LOOK)
+
+    def _inner(self, picture: Array, margin: int) -> Array:
+        return cv2.GaussianBlur(self._window.cut(picture), (3, 3), 0.6)[margin:-margin, margin:-margin]

@@ -1,0 +1,125 @@
+"""Where live play gets its frames: a camera, a stream, a video file or the demo."""
+
+import re
+import time
+from collections.abc import Generator, Iterator
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+from threading import Condition, Thread
+
+from ..core.errors import HogEyeError
+from ..core.frames import Frame
+from ..core.geometry import Array
+from .cameras import NO_CAMERA, Camera, find_camera, list_cameras, open_camera
+
+DEMO = "demo"
+DEMO_CLIP = Path(__file__).with_name("demo.mp4")
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str  # safe to show: no password
+    frames: Generator[Frame, None, None]  # at their real pace
+    live: bool
+    camera: Camera | None = None
+
+
+def open_source(wanted: str) -> Source:
+    """`wanted` is `demo`, a URL, a file, or a camera's index or name."""
+    if wanted == DEMO:
+        return _file(DEMO_CLIP, DEMO)
+    if "://" in wanted:
+        return _stream(wanted)
+    if device := re.fullmatch(r"/dev/video(\d+)", wanted):
+        wanted = device[1]
+    elif Path(wanted).exists() and not wanted.isdecimal():
+        return _file(Path(wanted), wanted)
+    if camera := find_camera(wanted):
+        return _camera(camera)
+    kinds = "camera" if wanted.isdecimal() else "file or camera"
+    raise HogEyeError(
+        f"{wanted}: no such {kinds}; `hogeye cameras` lists cameras, and `--source demo` needs none"
+    )
+
+
+def open_any_camera(preferred: str | None) -> Source:
+    """The first camera that opens, trying the one with the preferred name first."""
+    failures = []
+    for camera in sorted(list_cameras(), key=lambda camera: camera.name != preferred):
+        try:
+            return _camera(camera)
+        except HogEyeError as error:
+            failures.append(error)
+    raise failures[0] if failures else HogEyeError(NO_CAMERA)
+
+
+def public_name(url: str) -> str:
+    """A URL without the parts where cameras take passwords: the user, the path and the query."""
+    scheme, _, rest = url.partition("://")
+    return f"{scheme}://{re.split('[/?#]', rest.rpartition('@')[2])[0]}"
+
+
+def _camera(camera: Camera) -> Source:
+    return Source(camera.name, _newest(open_camera(camera), camera.name), live=True, camera=camera)
+
+
+def _file(path: Path, name: str) -> Source:
+    from ..core.video import Video
+
+    return Source(name, _paced(Video.from_file(path).frames()), live=False)
+
+
+def _stream(url: str) -> Source:
+    from ..core.video import Video
+
+    name = public_name(url)
+    video = Video.from_url(url, name)
+    if video.duration:
+        return Source(name, _paced(video.frames()), live=False)
+    return Source(name, _newest((frame.pixels for frame in video.frames()), name), live=True)
+
+
+def _paced(frames: Iterator[Frame]) -> Generator[Frame, None, None]:
+    """None is dropped, so a file gives the same throws in play as in a replay."""
+    start = time.monotonic()
+    for frame in frames:
+        time.sleep(max(0, start + frame.time - time.monotonic()))
+        yield frame
+
+
+def _newest(pictures: Generator[Array, None, None], name: str) -> Generator[Frame, None, None]:
+    """Stamp pictures as they arrive, and skip those that come while the reader is busy, so no lag grows."""
+    news, start = Condition(), time.monotonic()
+    latest: list[Frame] = []
+    endings: list[Exception] = []
+
+    def receive() -> None:
+        ending: Exception = HogEyeError(f"{name}: the stream ended")
+        try:
+            with closing(pictures):
+                for picture in pictures:
+                    with news:
+                        if endings:
+                            break
+                        latest[:] = [Frame(picture, time.monotonic() - start)]
+                        news.notify()
+        except Exception as error:
+            ending = error
+        with news:
+            endings.append(ending)
+            news.notify()
+
+    receiver = Thread(target=receive, daemon=True)
+    receiver.start()
+    try:
+        while True:
+            with news:
+                news.wait_for(lambda: latest or endings)
+                if not latest:
+                    raise endings[0]
+                frame = latest.pop()
+            yield frame
+    finally:
+        endings.append(EOFError())
+        receiver.join(1)  # so that the camera is free for whoever opens it next
