@@ -13,6 +13,7 @@ from ..core.geometry import Array, Box, nearest_rotation
 from .runtime import open_network
 
 OUTPUTS = ("pose", "contact", "rotation", "masks")
+_SURE_LOGIT = 2.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,8 +24,8 @@ class Sighting:
     rotation: Array  # from the pig's frame to that of a camera aimed straight at it
     outline: Array  # in the picture's coordinates
     neighbour: Box | None = None  # around what the crop shows of another pig
-    rc: float = 0
-    mc: float = 0
+    # The share of the mask that is beyond doubt: about 0.6 for a pig, and less for a thing mistaken for one.
+    crispness: float = 1.0
 
     @cached_property
     def box(self) -> Box:
@@ -61,8 +62,7 @@ def _sighting(
         rotation=nearest_rotation(rotation.reshape(3, 3)),
         outline=outline,
         neighbour=None if other is None else Box.around(other),
-        rc=float(np.linalg.svd(rotation.reshape(3, 3))[1].mean()),
-        mc=float(np.mean(masks[0] > 2.5) / max(np.mean(masks[0] > -2.5), 1e-9)),
+        crispness=float((masks[0] > _SURE_LOGIT).sum() / (masks[0] > -_SURE_LOGIT).sum()),
     )
 
 

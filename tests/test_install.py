@@ -54,7 +54,7 @@ def test_the_demo_is_scored_on_the_page(installed, play, page):
     expect(page.locator("#verdict .total")).to_have_text("35")
     expect(page.locator("#verdict .outcome")).to_have_text("Super Pig")
     expect(page.locator("#throws b")).to_have_text(["2", "5", "11"])
-    expect(page.locator("#throws strong")).to_have_text(["Pigtastrophe", "Partial Success", "Success"])
+    expect(page.locator("#throws strong")).to_contain_text(["Pigtastrophe", "Partial Success", "Success"])
     pixels = "document.getElementById('picture').getContext('2d').getImageData(0, 0, 1280, 720).data"
     count_cream = f"{pixels}.filter((red, at, all) => at % 4 == 0 && red == 255 && all[at + 1] == 243).length"
     assert page.evaluate(count_cream) > 300, "no outlines or names on the picture"

@@ -1,7 +1,5 @@
 """Finding each pig once: the detector proposes, and the crop network confirms and outlines."""
 
-from collections.abc import Sequence
-
 import cv2
 import numpy as np
 
@@ -9,8 +7,10 @@ from ..core.geometry import Array, Box
 from ..models.crop_network import CropNetwork, Sighting
 from ..models.detector import Detector
 
-_LEAST_BELIEF = 0.25  # the detector's score times the crop network's chance of a pig
-_LEAST_PIG_CHANCE = 0.8
+# A crisp mask makes up for a weak detection, as of a pig among dice, and a strong one for a blurred pig.
+_DETECTOR_WEIGHT, _LEAST_BELIEF = 0.6, 0.55
+_LEAST_PIG_CHANCE = 0.9
+_LEAST_PIXELS = 18
 _CONFIDENT = 0.5  # a detection this good is looked at even where a pig has been found already
 _SAME_PIG_OVERLAP = 0.55
 _WELL_FRAMED = 0.75  # the IoU of a box with the outline found in it
@@ -24,19 +24,28 @@ class PigFinder:
 
     def find(self, picture: Array) -> list[Sighting]:
         """The pigs, the likeliest first."""
+        beliefs: dict[Sighting, float] = {}
+
+        def consider(box: Box, score: float) -> list[Sighting]:
+            sighting = self._frame(picture, box)
+            if sighting and sighting.pig_chance >= _LEAST_PIG_CHANCE and sighting.box.span >= _LEAST_PIXELS:
+                beliefs[sighting] = sighting.crispness + _DETECTOR_WEIGHT * score
+            distinct: list[Sighting] = []
+            for candidate in sorted(beliefs, key=lambda known: -beliefs[known]):
+                if beliefs[candidate] >= _LEAST_BELIEF and all(
+                    _is_another(candidate, pig) for pig in distinct
+                ):
+                    distinct.append(candidate)
+            return distinct
+
         pigs: list[Sighting] = []
         for box, score in self._detector.find(picture):
             part_of_known = any(box.shared_area(pig.box) > 0.7 * box.area for pig in pigs)
-            if score < _CONFIDENT and (part_of_known or len(pigs) >= 2):
-                continue
-            sighting = self._frame(picture, box)
-            if sighting and score * sighting.pig_chance >= _LEAST_BELIEF and _belongs(sighting, pigs):
-                pigs.append(sighting)
+            if score >= _CONFIDENT or (len(pigs) < 2 and not part_of_known):
+                pigs = consider(box, score)
         # The detector may take a pile for one pig, where the crop network sees the other beside it.
         if len(pigs) == 1 and pigs[0].neighbour:
-            sighting = self._frame(picture, pigs[0].neighbour)
-            if sighting and _belongs(sighting, pigs):
-                pigs.append(sighting)
+            pigs = consider(pigs[0].neighbour, _CONFIDENT)
         return pigs
 
     def _frame(self, picture: Array, box: Box) -> Sighting | None:
@@ -49,13 +58,9 @@ class PigFinder:
         return None
 
 
-def _belongs(sighting: Sighting, pigs: Sequence[Sighting]) -> bool:
-    """Whether this is a pig, of the same size as those found, and none of them."""
-    return sighting.pig_chance >= _LEAST_PIG_CHANCE and all(
-        1 / _SIZE_RATIO < sighting.box.span / pig.box.span < _SIZE_RATIO
-        and _overlap(sighting, pig) < _SAME_PIG_OVERLAP
-        for pig in pigs
-    )
+def _is_another(sighting: Sighting, pig: Sighting) -> bool:
+    same_size = 1 / _SIZE_RATIO < sighting.box.span / pig.box.span < _SIZE_RATIO
+    return same_size and _overlap(sighting, pig) < _SAME_PIG_OVERLAP
 
 
 def _overlap(first: Sighting, second: Sighting) -> float:

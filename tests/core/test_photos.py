@@ -51,6 +51,7 @@ def test_a_cut_off_photo_is_refused_quietly(tmp_path, suffix, capfd):
     assert capfd.readouterr().err == ""
 
 
+@pytest.mark.filterwarnings("ignore::PIL.Image.DecompressionBombWarning")
 def test_too_many_pixels_are_refused(tmp_path):
     Image.new("1", (12_000, 11_000)).save(tmp_path / "a.png")
     with pytest.raises(HogEyeError, match=f"{photos.MAX_MEGAPIXELS} megapixels"):

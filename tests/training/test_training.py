@@ -24,11 +24,12 @@ def test_training_gives_weights_that_the_reader_runs_and_resumes_without_redoing
     assert any(line.startswith("Training the detector") for line in first.errors)
     assert Reader(run / "weights").read(demo_picture).as_json("demo")["source"] == "demo"
 
-    weights = {path.name: path.read_bytes() for path in (run / "weights").iterdir()}
+    checkpoints = {path: path.stat().st_mtime_ns for path in run.rglob("*.pt")}
     shutil.rmtree(run / "weights")
     again = hogeye(*command)
     assert not any(line.startswith("Training") for line in again.errors)
-    assert {path.name: path.read_bytes() for path in (run / "weights").iterdir()} == weights
+    assert {path: path.stat().st_mtime_ns for path in run.rglob("*.pt")} == checkpoints
+    assert sorted(path.name for path in (run / "weights").iterdir()) == ["crop_network.onnx", "detector.onnx"]
 
 
 def test_a_stopped_run_ends_as_an_unbroken_one(tmp_path, monkeypatch):
