@@ -1,17 +1,20 @@
 """Times a reading, and each command as users call it: python benchmarks/speed.py"""
 
+import os
 import shutil
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
 
 import cv2
 import numpy as np
 
+from hogeye.core.geometry import Array
+from hogeye.core.photos import photos_in, read_photo
 from hogeye.core.video import Video
 from hogeye.vision.reader import Reader
 from hogeye.vision.sources import DEMO_CLIP
@@ -30,6 +33,11 @@ def command(*arguments: str | Path) -> float:
     return float(np.median([seconds(run) for _ in range(3)]))
 
 
+def time_readings(name: str, reader: Reader, pictures: Iterable[Array]) -> None:
+    times = [1000 * seconds(partial(reader.read, picture)) for picture in pictures]
+    print(f"{name}: median {np.median(times):.1f} ms, 95% within {np.percentile(times, 95):.1f} ms")
+
+
 def main() -> None:
     reader = Reader()
     pictures = [
@@ -38,10 +46,12 @@ def main() -> None:
     pictures = [picture for picture in pictures if len(reader.read(picture).hogs) == 2]
     for name, scale in (("720p", 1), ("1080p", 1.5), ("4K", 3)):
         resized = (cv2.resize(picture, None, fx=scale, fy=scale) for picture in pictures)
-        times = [1000 * seconds(partial(reader.read, picture)) for picture in resized]
-        print(
-            f"Two pigs at {name}: median {np.median(times):.1f} ms, 95% in {np.percentile(times, 95):.1f} ms"
-        )
+        time_readings(f"Two pigs at {name}", reader, resized)
+
+    if real := os.environ.get("HOGEYE_REAL_PHOTOS"):
+        # The slow case: with no pig to stop at, the crop network checks every die that the detector suspects.
+        trays = [cv2.resize(read_photo(path), (1280, 720)) for path in photos_in(Path(real, "trays"))]
+        time_readings("Real trays of dice at 720p", reader, trays * 5)
 
     with tempfile.TemporaryDirectory() as folder:
         for number in range(300):

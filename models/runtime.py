@@ -16,9 +16,9 @@ CROP_NETWORK_FILE = "crop_network.onnx"
 
 def open_network(path: Path) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
-    # The networks are too small to gain from more threads, and spinning ones burn an idle core.
+    # The networks are too small to gain from more threads.
     options.intra_op_num_threads = min(2, os.cpu_count() or 1)
-    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    options.add_session_config_entry("session.force_spinning_stop", "1")  # or they would spin between runs
     options.log_severity_level = 4
     try:
         return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])

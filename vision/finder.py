@@ -3,14 +3,14 @@
 import cv2
 import numpy as np
 
-from ..core.geometry import Array, Box
+from ..core.geometry import Array, Box, unit
 from ..models.crop_network import CropNetwork, Sighting
 from ..models.detector import Detector
 
 # A crisp mask makes up for a weak detection, as of a pig among dice, and a strong one for a blurred pig.
 _DETECTOR_WEIGHT, _LEAST_BELIEF = 0.6, 0.55
 _LEAST_PIG_CHANCE = 0.9
-_LEAST_PIXELS = 18
+_LEAST_PIXELS = 24  # smaller than this, specks pass for pigs
 _CONFIDENT = 0.5  # a detection this good is looked at even where a pig has been found already
 _SAME_PIG_OVERLAP = 0.55
 _WELL_FRAMED = 0.75  # the IoU of a box with the outline found in it
@@ -40,12 +40,15 @@ class PigFinder:
 
         pigs: list[Sighting] = []
         for box, score in self._detector.find(picture):
+            if box.span < 0.7 * _LEAST_PIXELS:
+                continue
             part_of_known = any(box.shared_area(pig.box) > 0.7 * box.area for pig in pigs)
             if score >= _CONFIDENT or (len(pigs) < 2 and not part_of_known):
                 pigs = consider(box, score)
         # The detector may take a pile for one pig, where the crop network sees the other beside it.
-        if len(pigs) == 1 and pigs[0].neighbour:
-            pigs = consider(pigs[0].neighbour, _CONFIDENT)
+        for box in _where_another_may_be(pigs[0]) if len(pigs) == 1 else []:
+            if len(pigs := consider(box, _CONFIDENT)) > 1:
+                break
         return pigs
 
     def _frame(self, picture: Array, box: Box) -> Sighting | None:
@@ -56,6 +59,15 @@ class PigFinder:
                 return sighting
             box = sighting.box
         return None
+
+
+def _where_another_may_be(pig: Sighting) -> list[Box]:
+    """The crop may show only an end of the other pig, so a whole pig's box further that way is tried too."""
+    if pig.neighbour is None:
+        return []
+    span = pig.box.span
+    centre = pig.box.centre + unit(np.subtract(pig.neighbour.centre, pig.box.centre)) * span * 0.7
+    return [pig.neighbour, Box(*(centre - span / 2), *(centre + span / 2))]
 
 
 def _is_another(sighting: Sighting, pig: Sighting) -> bool:

@@ -17,8 +17,8 @@ _UPS = np.array([RESTING_UP[pose] for pose in RESTING_POSES])
 _SLACK = np.array([RESTING_SLACK[pose] for pose in RESTING_POSES])
 _ROTATION_ERROR = 9.0  # degrees, for two pigs together
 _NORMAL_SPREAD = 30.0  # degrees between the normals of two unrelated pictures
-# A rotation is sometimes far off, so disagreement never rules a pose out.
-_BLUNDER_SHARE = 0.08
+# A rotation is sometimes far off, so disagreement never overrules a pose that is plain to see.
+_BLUNDER_SHARE = 0.3
 
 
 def pose_chances(sightings: Sequence[Sighting], width: int, height: int) -> list[Array]:
