@@ -15,6 +15,7 @@ from .cameras import NO_CAMERA, Camera, find_camera, list_cameras, open_camera
 
 DEMO = "demo"
 DEMO_CLIP = Path(__file__).with_name("demo.mp4")
+_HOST = r"([\w.-]+|\[[\w:.]+\])(:\d+)?"
 
 
 @dataclass(frozen=True)
@@ -57,7 +58,10 @@ def open_any_camera(preferred: str | None) -> Source:
 def public_name(url: str) -> str:
     """A URL without the parts where cameras take passwords: the user, the path and the query."""
     scheme, _, rest = url.partition("://")
-    return f"{scheme}://{re.split('[/?#]', rest.rpartition('@')[2])[0]}"
+    # An @ after the host may be inside a password, and then what follows it is no host.
+    ambiguous = re.match(rf"([^/]*@)?{_HOST}[/?#].*@", rest)
+    plain = re.fullmatch(rf"([^=?]*@)?(?P<host>{_HOST})([/?#][^@]*)?", rest)
+    return f"{scheme}://{plain['host'] if plain and not ambiguous else '...'}"
 
 
 def _camera(camera: Camera) -> Source:

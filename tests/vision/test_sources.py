@@ -81,3 +81,11 @@ def test_a_slow_reader_gets_the_newest_picture_and_then_hears_of_the_unplugging(
 )
 def test_a_streams_name_holds_no_password(url):
     assert public_name(url) == "rtsp://cam:554"
+
+
+@pytest.mark.parametrize(
+    "rest",
+    ["cam/v?user=me@home&pwd=secret", "cam:80/v?pwd=top@secret", "me:pw@cam/top@secret", "me:a=secret@cam"],
+)
+def test_a_url_that_cant_be_split_safely_shows_only_its_scheme(rest):
+    assert public_name(f"http://{rest}") == "http://..."
