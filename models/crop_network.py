@@ -1,6 +1,5 @@
 """The crop network: what one pig's square of the picture shows."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -36,14 +35,11 @@ class CropNetwork:
     def __init__(self, path: Path) -> None:
         self._session = open_network(path)
 
-    def look(self, picture: Array, boxes: Sequence[Box]) -> list[Sighting | None]:
-        """None for a box that holds nothing shaped like a pig."""
-        if not boxes:
-            return []
-        windows = [Window.around(box) for box in boxes]
-        crops = np.stack([window.cut(picture) for window in windows])
-        outputs = map(np.asarray, self._session.run(list(OUTPUTS), {"crops": crops}))
-        return [_sighting(picture, *row) for row in zip(windows, *outputs, strict=True)]
+    def look(self, picture: Array, box: Box) -> Sighting | None:
+        """None if the box holds nothing shaped like a pig."""
+        window = Window.around(box)
+        outputs = self._session.run(list(OUTPUTS), {"crops": window.cut(picture)[None]})
+        return _sighting(picture, window, *(np.asarray(output)[0] for output in outputs))
 
 
 def _sighting(

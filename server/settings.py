@@ -6,6 +6,7 @@ from typing import Literal, Self
 from pydantic import BaseModel, ValidationError
 
 from ..core.errors import HogEyeError
+from ..core.files import replacing
 
 _FILE = "settings.json"
 
@@ -28,6 +29,5 @@ class Settings(BaseModel):
 
     def save(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
-        unfinished = folder / f"{_FILE}.part"
-        unfinished.write_text(self.model_dump_json(indent=2), "utf-8")
-        unfinished.replace(folder / _FILE)
+        with replacing(folder / _FILE) as unfinished:
+            unfinished.write_text(self.model_dump_json(indent=2), "utf-8")

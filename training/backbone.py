@@ -9,6 +9,8 @@ import timm
 import torch
 from torch import Tensor, nn
 
+from ..core.files import replacing
+
 PRETRAINED = "mobilenetv4_conv_small.e2400_r224_in1k"
 
 
@@ -56,18 +58,20 @@ def has_fast_bfloat16() -> bool:
 
 def export(network: nn.Module, example: Tensor, path: Path, free_axes: dict[str, list[int]]) -> None:
     """Write ONNX. `free_axes` names the input and then each output, with the axes whose size may vary."""
-    unfinished, (input_name, *output_names) = path.with_suffix(".part"), free_axes
+    input_name, *output_names = free_axes
     path.parent.mkdir(parents=True, exist_ok=True)
-    torch.onnx.export(
-        network.cpu().float().eval(),
-        (example,),
-        unfinished,
-        input_names=[input_name],
-        output_names=output_names,
-        dynamic_axes={name: {axis: f"{name}_{axis}" for axis in axes} for name, axes in free_axes.items()},
-        opset_version=17,
-        dynamo=False,
-    )
-    slimmed: Any = onnxslim.slim(onnx.load(unfinished))
-    onnx.save(slimmed, unfinished)
-    unfinished.replace(path)
+    with replacing(path) as unfinished:
+        torch.onnx.export(
+            network.cpu().float().eval(),
+            (example,),
+            unfinished,
+            input_names=[input_name],
+            output_names=output_names,
+            dynamic_axes={
+                name: {axis: f"{name}_{axis}" for axis in axes} for name, axes in free_axes.items()
+            },
+            opset_version=17,
+            dynamo=False,
+        )
+        slimmed: Any = onnxslim.slim(onnx.load(unfinished))
+        onnx.save(slimmed, unfinished)

@@ -7,6 +7,7 @@ import numpy as np
 import torch
 
 from ..core.crop import CROP_SIZE
+from ..core.files import replacing
 from ..core.progress import Progress
 from ..models.crop_network import OUTPUTS
 from .backbone import best_device, export, has_fast_bfloat16
@@ -60,8 +61,8 @@ def train_crop_network(
         recent.append([part.item() for part in parts.values()])
         if (step + 1) % _SAVE_EVERY == 0 or step + 1 == steps:
             state = {"model": model.state_dict(), "optimiser": optimiser.state_dict(), "steps": step + 1}
-            torch.save(state, checkpoint.with_suffix(".part"))
-            checkpoint.with_suffix(".part").replace(checkpoint)
+            with replacing(checkpoint) as unfinished:
+                torch.save(state, unfinished)
             with checkpoint.with_suffix(".log").open("a") as log:
                 means = zip(parts, np.mean(recent, axis=0), strict=True)
                 print(step + 1, *(f"{name} {mean:.3f}" for name, mean in means), file=log)

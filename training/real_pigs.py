@@ -35,7 +35,7 @@ def outline_real_pigs(dataset: Path, network: CropNetwork) -> list[RealPig]:
         seed = labelled[0].box(*picture.shape[1::-1])
         sighting = None
         for _ in range(3):
-            [sighting] = network.look(picture, [sighting.box if sighting else seed])
+            sighting = network.look(picture, sighting.box if sighting else seed)
         if sighting and sighting.box.iou(seed) > 0.3:
             mask = np.zeros(picture.shape[:2], np.uint8)
             cv2.fillPoly(

@@ -30,13 +30,7 @@ class PigFinder:
             sighting = self._frame(picture, box)
             if sighting and sighting.pig_chance >= _LEAST_PIG_CHANCE and sighting.box.span >= _LEAST_PIXELS:
                 beliefs[sighting] = sighting.crispness + _DETECTOR_WEIGHT * score
-            distinct: list[Sighting] = []
-            for candidate in sorted(beliefs, key=lambda known: -beliefs[known]):
-                if beliefs[candidate] >= _LEAST_BELIEF and all(
-                    _is_another(candidate, pig) for pig in distinct
-                ):
-                    distinct.append(candidate)
-            return distinct
+            return _distinct(beliefs)
 
         pigs: list[Sighting] = []
         for box, score in self._detector.find(picture):
@@ -54,11 +48,20 @@ class PigFinder:
     def _frame(self, picture: Array, box: Box) -> Sighting | None:
         """Follow the outline until it fills its crop, as in training. One that never does is no pig."""
         for _ in range(_MOST_LOOKS):
-            [sighting] = self._crop_network.look(picture, [box])
+            sighting = self._crop_network.look(picture, box)
             if sighting is None or sighting.box.iou(box) > _WELL_FRAMED:
                 return sighting
             box = sighting.box
         return None
+
+
+def _distinct(beliefs: dict[Sighting, float]) -> list[Sighting]:
+    """The likeliest sighting of each pig that is believed in."""
+    pigs: list[Sighting] = []
+    for sighting in sorted(beliefs, key=lambda known: -beliefs[known]):
+        if beliefs[sighting] >= _LEAST_BELIEF and all(_is_another(sighting, pig) for pig in pigs):
+            pigs.append(sighting)
+    return pigs
 
 
 def _where_another_may_be(pig: Sighting) -> list[Box]:

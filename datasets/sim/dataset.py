@@ -10,6 +10,7 @@ import cv2
 import numpy as np
 
 from ...core.errors import HogEyeError
+from ...core.files import replacing
 from ...core.geometry import Array, Box, view_turn
 from ...core.photos import photos_in
 from ...core.pig import LENGTH
@@ -82,9 +83,8 @@ def _write_picture(folder: Path, recipe: Recipe, photos: Sequence[Path], number:
     boxes = [(list(Pose).index(hog["pose"]), Box(*hog["box"])) for hog in labelled]
     yolo.write_labels(file_of(folder, "labels", number), boxes, *scene.camera.size)
     # The truth marks the picture as done, so it comes last and all at once.
-    unfinished = folder / "unfinished.json"
-    unfinished.write_text(json.dumps(truth))
-    unfinished.replace(file_of(folder, "truth", number))
+    with replacing(file_of(folder, "truth", number)) as unfinished:
+        unfinished.write_text(json.dumps(truth))
 
 
 def _write_image(path: Path, pixels: Array) -> None:
