@@ -16,7 +16,13 @@ SeedOption = Annotated[int, typer.Option(min=0, max=2**31, help="The same seed g
 
 class Network(StrEnum):
     CROP = "crop"
+    POSE = "pose"
     DETECTOR = "detector"
+
+
+class Frequencies(StrEnum):
+    KERN = "kern"
+    EQUAL = "equal"
 
 
 def simulate(
@@ -31,6 +37,10 @@ def simulate(
     demo: Annotated[
         bool, typer.Option("--demo", help="Write the demo's throws to OUT/demo.mp4 instead.")
     ] = False,
+    webcam: Annotated[
+        Frequencies | None,
+        typer.Option(help="Render games under a fixed 720p webcam instead, to evaluate on."),
+    ] = None,
     json: JsonOption = False,
 ) -> None:
     """Render pictures of pigs, with exact labels."""
@@ -38,12 +48,16 @@ def simulate(
         from ..datasets.folders import claim
         from ..datasets.sim import dataset
         from ..datasets.sim.demo import write_demo
+        from ..datasets.sim.webcam import Games, simulate_games
 
     with progress_bars() as progress:
         if demo:
             claim(out, {"demo": seed})
             out /= "demo.mp4"
             write_demo(out, seed, progress)
+        elif webcam:
+            games = Games(seed, webcam is Frequencies.EQUAL, tuple(backgrounds or ()))
+            simulate_games(out, games, count, progress)
         else:
             pig_pixels = (30, max(30, 0.8 * min(width, height)))
             recipe = dataset.Recipe(seed, (width, height), pig_pixels, backgrounds=tuple(backgrounds or ()))
@@ -68,16 +82,16 @@ def train(
     seed: SeedOption = 0,
     json: JsonOption = False,
 ) -> None:
-    """Rebuild the detector and the crop network. Run it again to resume."""
+    """Rebuild the networks. Run it again to resume."""
     with _needs_extra("train", "train"):
         from ..training.run import Run
 
     with progress_bars() as progress:
         run = Run(out, photos, effort, seed, progress)
-        if only is not Network.DETECTOR:
-            run.build_crop_network()
-        if only is not Network.CROP:
-            run.build_detector()
+        steps = run.build_crop_network, run.build_pose_network, run.build_detector
+        for network, build in zip(Network, steps, strict=True):
+            if only in (network, None):
+                build()
     _report(run.weights, json)
 
 

@@ -5,7 +5,7 @@ import sys
 import typer
 
 from ..core.errors import HogEyeError
-from . import build, play, read, score
+from . import build, evaluate, play, read, score
 from .output import complain
 
 app = typer.Typer(
@@ -15,7 +15,8 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for command in (play.play, play.cameras, read.read, read.replay, score.score, build.simulate, build.train):
+_EVERYDAY = play.play, play.cameras, read.read, read.replay, score.score
+for command in (*_EVERYDAY, evaluate.evaluate, build.simulate, build.train):
     app.command()(command)
 
 

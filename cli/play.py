@@ -32,7 +32,7 @@ def play(
         if not no_browser:
             Thread(target=webbrowser.open, args=[address], daemon=True).start()
 
-    table = Table(Reader().read, data_dir or user_data_path("hogeye", appauthor=False), complain)
+    table = Table(Reader(), data_dir or user_data_path("hogeye", appauthor=False), complain)
     serve(table, source, port, announce)
 
 

@@ -68,7 +68,7 @@ def replay(
                 progress("Seconds replayed", int(frame.time), int(max(clip.duration or 0, frame.time, 1)))
                 yield frame
 
-        for throw in final_throws(frames(), Reader().read):
+        for throw in final_throws(frames(), Reader()):
             if json:
                 print_json(throw.as_json(str(video)))
             else:

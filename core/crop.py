@@ -1,4 +1,4 @@
-"""The square around a pig that the crop network sees. Training and reading both cut it here."""
+"""The squares around a pig that the networks see. Training and reading both cut them here."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -6,10 +6,18 @@ from typing import Self
 import cv2
 import numpy as np
 
-from .geometry import Array, Box
+from .geometry import Array, Box, turn_about_z
+from .pig import LEAN
 
 CROP_SIZE = 96
 CROP_REACH = 1.35  # the crop's side, over the longer side of the pig's box
+POSE_REACH = 1.6  # the pose network's crop over the pig's widest extent: wide enough to show its shadow
+
+
+def levelling_turn(rotation: Array) -> float:
+    """The turn of the picture that shows every pig the same way round: with its lean to the right."""
+    x, y, _ = rotation @ LEAN
+    return -float(np.arctan2(y, x))
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +32,12 @@ class Window:
     def around(cls, box: Box) -> Self:
         scale = CROP_SIZE / (CROP_REACH * max(box.span, 1))
         return cls(np.eye(2) * scale, CROP_SIZE / 2 - np.array(box.centre) * scale)
+
+    @classmethod
+    def turned(cls, outline: Array, angle: float, reach: float = POSE_REACH) -> Self:
+        centre, radius = cv2.minEnclosingCircle(outline.astype(np.float32))
+        linear = turn_about_z(angle)[:2, :2] * CROP_SIZE / (2 * reach * max(radius, 1))
+        return cls(linear, CROP_SIZE / 2 - linear @ centre)
 
     def to_picture(self, points: Array) -> Array:
         return (points - self.offset) @ np.linalg.inv(self.linear).T

@@ -1,22 +1,42 @@
-"""How the figurine rests. Its own frame is x forward, y left, z up, in millimetres."""
+"""The figurine's shape, and how it rests. Its own frame is x forward, y left, z up, in millimetres."""
+
+from functools import cache
+from pathlib import Path
 
 import numpy as np
 
 from ..rules.hogs import Pose
-from .geometry import unit
+from .geometry import Array, unit
 
 LENGTH = 24.0
+MIDDLE = (0, 0, 7.5)
 
-# The direction away from the table, in the pig's own frame: faces of the sculpt's convex hull.
-# Where a side has several, it is their middle as real pigs, seen from overhead, were found to lie.
+# The direction away from the table, in the pig's own frame: stable faces of the sculpt's convex hull.
 RESTING_UP = {
-    Pose.SIDE: unit(np.array([0.14, 0.96, -0.23])),
-    Pose.SIDE_DOT: unit(np.array([0.16, -0.98, -0.07])),
-    Pose.RAZORBACK: unit(np.array([-0.07, -0.03, -1.0])),
+    Pose.SIDE: unit(np.array([0.22, 0.96, -0.2])),
+    Pose.SIDE_DOT: unit(np.array([0.18, -0.98, -0.03])),
+    Pose.RAZORBACK: unit(np.array([-0.06, -0.06, -1.0])),
     Pose.TROTTER: unit(np.array([0.0, 0.0, 1.0])),
-    Pose.SNOUTER: unit(np.array([-0.71, -0.09, 0.69])),
-    Pose.LEANING_JOWLER: unit(np.array([-0.67, -0.65, 0.36])),
+    Pose.SNOUTER: unit(np.array([-0.73, -0.13, 0.67])),
+    Pose.LEANING_JOWLER: unit(np.array([-0.68, -0.63, 0.37])),
 }
 
-# How far, in degrees, a resting pig's up strays from that. On its side it can rock between three faces.
-RESTING_SLACK = dict.fromkeys(RESTING_UP, 3.0) | {Pose.SIDE: 12.0, Pose.SIDE_DOT: 12.0}
+# Real pigs rest within 4 degrees of those, but for the jowler, which was measured leaning a little less.
+REAL_UP = RESTING_UP | {Pose.LEANING_JOWLER: unit(np.array([-0.71, -0.56, 0.43]))}
+
+# How far, in degrees, a resting pig's up strays from that. Each side has a second, smaller face to lie on.
+# A jowler leans on an ear, which bends.
+RESTING_SLACK = dict.fromkeys(RESTING_UP, 3.0) | {
+    Pose.SIDE: 9.0,
+    Pose.SIDE_DOT: 9.0,
+    Pose.LEANING_JOWLER: 6.0,
+}
+
+# A snouter and a leaning jowler differ by a lean along this line.
+LEAN = unit(RESTING_UP[Pose.SNOUTER] - RESTING_UP[Pose.LEANING_JOWLER])
+
+
+@cache
+def balls() -> Array:
+    """The shape as overlapping balls: rows of x, y, z and radius, from datasets/sim/balls.py."""
+    return np.load(Path(__file__).with_name("pig_balls.npy"))

@@ -7,7 +7,7 @@ from ..rules.grave_danger.score import Score, score
 from ..rules.hogs import Contact, Hog, Landing, Place, Pose
 from .geometry import Box
 
-SURE = 0.8  # Anything less likely than this raises a doubt.
+SURE = 0.9  # Anything less likely than this raises a doubt.
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ import numpy as np
 
 from ..core.crop import CROP_SIZE, Window
 from ..core.geometry import Array, Box, nearest_rotation
-from .runtime import open_network
+from .runtime import open_network, softmax
 
 OUTPUTS = ("pose", "contact", "rotation", "masks")
 _SURE_LOGIT = 2.5
@@ -52,19 +52,14 @@ def _sighting(
     if outline is None or not Box.around(outline).area:
         return None
     return Sighting(
-        pig_chance=float(1 - _softmax(pose)[-1]),
-        pose_chances=_softmax(pose[:-1]),
-        contact_chances=_softmax(contact),
+        pig_chance=float(1 - softmax(pose)[-1]),
+        pose_chances=softmax(pose[:-1]),
+        contact_chances=softmax(contact),
         rotation=nearest_rotation(rotation.reshape(3, 3)),
         outline=outline,
         neighbour=None if other is None else Box.around(other),
         crispness=float((masks[0] > _SURE_LOGIT).sum() / (masks[0] > -_SURE_LOGIT).sum()),
     )
-
-
-def _softmax(logits: Array) -> Array:
-    odds = np.exp(logits.astype(float) - logits.max())
-    return odds / odds.sum()
 
 
 def _outline(mask_logits: Array) -> Array | None:

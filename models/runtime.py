@@ -5,13 +5,16 @@ from pathlib import Path
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read once, on import
 
+import numpy as np
 import onnxruntime
 
 from ..core.errors import HogEyeError
+from ..core.geometry import Array
 
 SHIPPED_WEIGHTS = Path(__file__).parent / "weights"
 DETECTOR_FILE = "detector.onnx"
 CROP_NETWORK_FILE = "crop_network.onnx"
+POSE_NETWORK_FILE = "pose_network.onnx"
 
 
 def open_network(path: Path) -> onnxruntime.InferenceSession:
@@ -24,3 +27,8 @@ def open_network(path: Path) -> onnxruntime.InferenceSession:
         return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
     except Exception as error:  # ONNX Runtime's errors share no narrower base.
         raise HogEyeError(f"{path}: missing, or not an ONNX network") from error
+
+
+def softmax(logits: Array) -> Array:
+    odds = np.exp(logits.astype(float) - logits.max())
+    return odds / odds.sum()

@@ -18,7 +18,7 @@ from ..core.geometry import Array
 from ..core.pictures import shrink
 from ..core.reading import Reading, Throw
 from ..vision.sources import DEMO, Source, open_any_camera, open_source
-from ..vision.throws import Phase, ThrowFollower
+from ..vision.throws import Eye, Phase, ThrowFollower
 from .settings import Settings
 
 _KEPT_THROWS = 100
@@ -43,6 +43,7 @@ class State:
     problem: str | None = None
     phase: Phase = Phase.READY
     pigs_in_view: int = 0
+    hint: str | None = None  # what to change, when the picture may be why a pig isn't seen
     throws: tuple[Throw, ...] = ()
 
     def as_json(self) -> dict[str, Any]:
@@ -62,11 +63,9 @@ class View:
 
 
 class Table:
-    def __init__(
-        self, read: Callable[[Array], Reading], data_dir: Path, report: Callable[[str], None]
-    ) -> None:
+    def __init__(self, reader: Eye, data_dir: Path, report: Callable[[str], None]) -> None:
         """`report` is told each new problem, in one line."""
-        self._read, self._data_dir, self._report = read, data_dir, report
+        self._reader, self._data_dir, self._report = reader, data_dir, report
         self._settings = Settings.load(data_dir)
         self._requests: SimpleQueue[Opener | None] = SimpleQueue()
         self._thread = Thread(target=self._run, daemon=True)
@@ -121,7 +120,7 @@ class Table:
         earlier = self.state.throws if source.live and source.name == self.state.source else ()
         self._publish(source=source.name, throws=earlier)
         follower = ThrowFollower(
-            self._read, _CAMERA_WARM_UP * source.live, first_id=earlier[-1].id + 1 if earlier else 1
+            self._reader, _CAMERA_WARM_UP * source.live, first_id=earlier[-1].id + 1 if earlier else 1
         )
         try:
             with closing(source.frames) as frames:
@@ -136,6 +135,7 @@ class Table:
                         problem=None,
                         phase=follower.phase,
                         pigs_in_view=count,
+                        hint=_hint(follower.reading),
                         throws=throws,
                     )
         finally:
@@ -157,3 +157,8 @@ class Table:
         self.state = replace(self.state, **changes)
         for listener in tuple(self.listeners):
             listener()
+
+
+def _hint(reading: Reading) -> str | None:
+    questions = (doubt.question for doubt in reading.doubts if doubt.about == "count")
+    return next(questions, None) if len(reading.hogs) < 2 else None

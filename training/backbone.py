@@ -1,4 +1,4 @@
-"""The ImageNet-pretrained trunk of both networks, and what their training and export share."""
+"""The pretrained trunk of the detector and the crop network, and what all training and export share."""
 
 from pathlib import Path
 from typing import Any
@@ -27,7 +27,7 @@ class Backbone(nn.Module):
                 layer.__class__ = _DepthwiseConv
 
     def forward(self, pictures: Tensor) -> list[Tensor]:
-        features = [self.stem(((pictures - 0.45) / 0.225).contiguous(memory_format=torch.channels_last))]
+        features = [self.stem(standardised(pictures))]
         for stage in self.stages:
             features.append(stage(features[-1]))
         return features[1:]
@@ -44,6 +44,15 @@ class _DepthwiseConv(nn.Conv2d):
 def as_rgb(pictures: Tensor) -> Tensor:
     """From a batch of OpenCV's pictures to the trunk's input. The ONNX files thus take bytes as they are."""
     return pictures.permute(0, 3, 1, 2)[:, [2, 1, 0]].float() / 255
+
+
+def standardised(rgb: Tensor) -> Tensor:
+    return ((rgb - 0.45) / 0.225).contiguous(memory_format=torch.channels_last)
+
+
+def conv_block(inputs: int, outputs: int, kernel: int, stride: int = 1) -> nn.Module:
+    conv = nn.Conv2d(inputs, outputs, kernel, stride, padding=kernel // 2, bias=False)
+    return nn.Sequential(conv, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
 
 
 def best_device() -> torch.device:

@@ -1,6 +1,6 @@
-"""Real photos of pigs, outlined by a crop network and redressed as other pigs on other tables."""
+"""Real photos of pigs, labelled by networks taught on renders, and redressed as other editions."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,43 +9,64 @@ import numpy as np
 
 from ..core.geometry import Array, Box
 from ..core.photos import read_photo
-from ..datasets import yolo
 from ..datasets.sim.chance import Rng
 from ..datasets.sim.paint import PIG_SKINS, colour_among
 from ..datasets.sim.surfaces import random_surface
+from ..datasets.yolo import LabelledPig
 from ..models.crop_network import CropNetwork
+from ..models.pose_network import PoseNetwork
 from ..rules.hogs import Pose
+from ..vision.poses import PRIOR, offset_of
+from ..vision.slant import Lie, Slant
 
 
 @dataclass(frozen=True, eq=False)
 class RealPig:
     picture: Array
     pose: Pose
-    outline: Array  # model-labelled
+    shoot: str
+    # The rest is model-labelled.
+    outline: Array
     mask: Array
+    rotation: Array
+    slant_odds: Array  # for each Pose, the log of how usual the slant is that it would imply
 
 
-def outline_real_pigs(dataset: Path, network: CropNetwork) -> list[RealPig]:
-    """The training split's photos of one pig. The labelled boxes may be loose: they only seed the outline."""
+def shoot_of(photo: Path) -> str:
+    """The name up to its first underscore. Photos with none are all one shoot."""
+    return photo.stem.split("_")[0] if "_" in photo.stem else ""
+
+
+def label_real_pigs(
+    labelled: Mapping[Path, Sequence[LabelledPig]], crop_network: CropNetwork, pose_network: PoseNetwork
+) -> list[RealPig]:
+    """The photos of one pig. The labelled boxes may be loose: they only seed the outline."""
     pigs = []
-    for path, labelled in yolo.read_split(dataset, "train").items():
-        if len(labelled) != 1:
+    for path, labels in labelled.items():
+        if len(labels) != 1:
             continue
         picture = read_photo(path)
-        seed = labelled[0].box(*picture.shape[1::-1])
+        seed = labels[0].box(*picture.shape[1::-1])
         sighting = None
         for _ in range(3):
-            sighting = network.look(picture, sighting.box if sighting else seed)
-        if sighting and sighting.box.iou(seed) > 0.3:
-            mask = np.zeros(picture.shape[:2], np.uint8)
-            cv2.fillPoly(
-                mask, [np.rint((sighting.outline - 0.5) * 4).astype(np.int32)], (255,), cv2.LINE_AA, 2
-            )
-            pigs.append(RealPig(picture, labelled[0].pose, sighting.outline, mask))
+            sighting = crop_network.look(picture, sighting.box if sighting else seed)
+        if sighting is None or sighting.box.iou(seed) < 0.3:
+            continue
+        mask = np.zeros(picture.shape[:2], np.uint8)
+        cv2.fillPoly(mask, [np.rint((sighting.outline - 0.5) * 4).astype(np.int32)], (255,), cv2.LINE_AA, 2)
+        rough = pose_network.study(picture, sighting, sighting.rotation, thorough=False)
+        study = pose_network.study(picture, sighting, rough.rotation, thorough=True)
+        lie = Lie(np.ones(len(Pose)), study.rotation, study.error, offset_of(sighting, picture))
+        odds = np.log(Slant.unknown().weigh([lie])[0][0] * PRIOR + 1e-6)
+        pigs.append(
+            RealPig(picture, labels[0].pose, shoot_of(path), sighting.outline, mask, study.rotation, odds)
+        )
     return pigs
 
 
-def redress(picture: Array, mask: Array, rng: Rng, backgrounds: Sequence[Path]) -> Array:
+def redress(
+    picture: Array, mask: Array, rng: Rng, backgrounds: Sequence[Path], shadow_share: float = 0.7
+) -> Array:
     """Give the pig another edition's skin, and the table another surface, with or without its shadows."""
     box = Box.of_mask(mask > 127)
     if box is None:
@@ -59,7 +80,9 @@ def redress(picture: Array, mask: Array, rng: Rng, backgrounds: Sequence[Path]) 
     y, x = np.indices(mask.shape, np.float32) * (22 / box.span)
     surface = random_surface(rng, backgrounds).colours(x, y, 22 / box.span)[..., ::-1] ** (1 / 2.2)
     shade = (
-        np.minimum(table[..., 1:2] / (np.median(table[::4, ::4, 1]) + 1), 1.2) if rng.random() < 0.7 else 1
+        np.minimum(table[..., 1:2] / (np.median(table[::4, ::4, 1]) + 1), 1.2)
+        if rng.random() < shadow_share
+        else 1
     )
     table = surface * shade * rng.uniform(170, 255)
     cover = cv2.GaussianBlur(mask, (3, 3), 0.7)[..., None] / np.float32(255)

@@ -1,5 +1,7 @@
-"""The recipe for both networks. Each step keeps its work in the run's folder, and resumes from there."""
+"""The recipe for the networks. Each step keeps its work in the run's folder, and resumes from there."""
 
+import shutil
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
@@ -10,17 +12,22 @@ from ..datasets import yolo
 from ..datasets.folders import claim
 from ..datasets.sim.dataset import Recipe, simulate
 from ..models.crop_network import CropNetwork
-from ..models.runtime import CROP_NETWORK_FILE, DETECTOR_FILE
-from .crop_samples import CropSamples
-from .crop_trainer import export_crop_network, train_crop_network
+from ..models.pose_network import PoseNetwork
+from ..models.runtime import CROP_NETWORK_FILE, DETECTOR_FILE, POSE_NETWORK_FILE, SHIPPED_WEIGHTS
+from .crop_model import CropModel
+from .crop_samples import CropSamples, hardest_views
 from .detector_tiles import PIG_PIXELS, TILE, write_tiles
 from .detector_trainer import export_detector, train_detector
-from .real_pigs import RealPig, outline_real_pigs
+from .pose_model import PoseModel
+from .pose_samples import PoseSamples
+from .real_pigs import RealPig, label_real_pigs
+from .renders import Renders
+from .trainer import Course, export_learner, train
 
 # What the shipped weights had. A run's effort scales these.
-_FIRST_CLOSE_UPS, _FIRST_STEPS = 30_000, 4_000
-_CLOSE_UPS, _STEPS = 100_000, 24_000
-_VIEWS = 16_000
+_CLOSE_UPS, _POSE_VIEWS, _VIEWS = 40_000, 120_000, 16_000
+_CROP_STEPS_ON_RENDERS, _CROP_STEPS, _CROP_STEPS_ON_HARD = 4_000, 33_000, 4_500
+_POSE_STEPS_ON_RENDERS, _POSE_STEPS = 14_000, 800
 _DETECTOR_EPOCHS = 18
 
 
@@ -30,25 +37,29 @@ class Run:
     ) -> None:
         """`photos` holds `pigs`, a YOLO folder, and may hold pigless `textures`, `clutter` and `hands`."""
         self._folder, self._effort, self._seed, self._progress = folder, effort, seed, progress
-        self._pigs = photos / "pigs" if photos else None
-        present = [
-            photos / name for name in ("textures", "clutter", "hands") if photos and photos_in(photos / name)
-        ]
-        self._backgrounds = tuple(path for path in present if path.name != "hands")
-        self._background_photos = [photo for path in self._backgrounds for photo in photos_in(path)]
-        self._negative_photos = [photo for path in present for photo in photos_in(path)]
-        real = yolo.read_split(self._pigs, "train") if self._pigs else {}
-        claim(
-            folder,
-            {"effort": effort, "seed": seed, "real": len(real), "negatives": len(self._negative_photos)},
-        )
+        kinds = {name: photos_in(photos / name) for name in ("textures", "clutter", "hands") if photos}
+        self._backgrounds = tuple(photos / name for name in ("textures", "clutter") if photos and kinds[name])
+        self._background_photos = [photo for path in self._backgrounds for photo in kinds[path.name]]
+        self._negative_photos = [photo for found in kinds.values() for photo in found]
+        self._labelled = yolo.read_split(photos / "pigs", "train") if photos else {}
+        counts = {"real": len(self._labelled), "negatives": len(self._negative_photos)}
+        claim(folder, {"effort": effort, "seed": seed, **counts})
         self.weights = folder / "weights"
 
     def build_crop_network(self) -> None:
-        start, checkpoint = self._renders_only, self._folder / "crop-network.pt"
-        samples = self._crop_samples(_CLOSE_UPS, self._real_pigs)
-        train_crop_network(checkpoint, samples, self._scaled(_STEPS), self._seed + 1, self._progress, start)
-        export_crop_network(checkpoint, self.weights / CROP_NETWORK_FILE)
+        samples, rough = self._crop_samples(self._real_pigs), self._folder / "crop.onnx"
+        if not rough.exists():
+            steps, start = self._scaled(_CROP_STEPS), self._crop_on_renders
+            self._teach("crop", Course(CropModel, samples.batch, steps, self._seed + 1, start=start), rough)
+        samples = replace(
+            samples, hard_views=hardest_views(self._pose_views, CropNetwork(rough), self._progress)
+        )
+        steps, start = self._scaled(_CROP_STEPS_ON_HARD), rough.with_suffix(".pt")
+        course = Course(CropModel, samples.batch, steps, self._seed + 4, 4e-4, start)
+        self._teach("crop-hard", course, self.weights / CROP_NETWORK_FILE)
+
+    def build_pose_network(self) -> None:
+        self._finish_pose_network("pose", self._real_pigs, self.weights)
 
     def build_detector(self) -> None:
         views = self._folder / "views"
@@ -68,35 +79,88 @@ class Run:
         )
         export_detector(checkpoint, self.weights / DETECTOR_FILE)
 
+    def weights_without(self, shoot: str) -> Path:
+        """A folder of weights whose crop and pose networks have seen no pig of that shoot."""
+        folder = self._folder / f"without-{shoot}"
+        shutil.copytree(self.renders_only, folder, dirs_exist_ok=True)
+        others = [pig for pig in self._real_pigs if pig.shoot != shoot]
+        self._finish_pose_network(
+            "pose" if others == self._real_pigs else f"pose-without-{shoot}", others, folder
+        )
+        return folder
+
     @cached_property
-    def _renders_only(self) -> Path:
-        """A first crop network, taught by renders alone. It outlines the real pigs and seeds the second."""
-        checkpoint = self._folder / "renders-only.pt"
-        if not checkpoint.with_suffix(".onnx").exists():
-            samples = self._crop_samples(_FIRST_CLOSE_UPS, [])
-            train_crop_network(checkpoint, samples, self._scaled(_FIRST_STEPS), self._seed, self._progress)
-            export_crop_network(checkpoint, checkpoint.with_suffix(".onnx"))
-        return checkpoint
+    def renders_only(self) -> Path:
+        """Weights whose crop and pose networks have seen no real pig. The detector is the shipped one."""
+        folder = self._crop_on_renders.with_name("renders-only")
+        _ = self._pose_on_renders
+        shutil.copy(SHIPPED_WEIGHTS / DETECTOR_FILE, folder)
+        return folder
+
+    @cached_property
+    def _crop_on_renders(self) -> Path:
+        path = self._folder / "renders-only" / CROP_NETWORK_FILE
+        if not path.exists():
+            course = Course(
+                CropModel, self._crop_samples([]).batch, self._scaled(_CROP_STEPS_ON_RENDERS), self._seed
+            )
+            self._teach("crop-renders-only", course, path)
+        return self._folder / "crop-renders-only.pt"
+
+    @cached_property
+    def _pose_on_renders(self) -> Path:
+        path = self._folder / "renders-only" / POSE_NETWORK_FILE
+        if not path.exists():
+            steps = self._scaled(_POSE_STEPS_ON_RENDERS)
+            course = Course(PoseModel, self._pose_samples([]).batch, steps, self._seed + 2, peak_rate=1.2e-3)
+            self._teach("pose-renders-only", course, path)
+        return self._folder / "pose-renders-only.pt"
+
+    def _finish_pose_network(self, name: str, real_pigs: list[RealPig], folder: Path) -> None:
+        start, samples = self._pose_on_renders, self._pose_samples(real_pigs)
+        course = Course(PoseModel, samples.batch, self._scaled(_POSE_STEPS), self._seed + 3, 1.5e-4, start)
+        self._teach(name, course, folder / POSE_NETWORK_FILE)
+
+    def _teach(self, name: str, course: Course, result: Path) -> None:
+        checkpoint = self._folder / f"{name}.pt"
+        train(checkpoint, course, self._progress)
+        export_learner(course.learner, checkpoint, result)
 
     @cached_property
     def _real_pigs(self) -> list[RealPig]:
-        if self._pigs is None:
+        if not self._labelled:
             return []
-        return outline_real_pigs(self._pigs, CropNetwork(self._renders_only.with_suffix(".onnx")))
+        teachers = self.renders_only
+        networks = CropNetwork(teachers / CROP_NETWORK_FILE), PoseNetwork(teachers / POSE_NETWORK_FILE)
+        return label_real_pigs(self._labelled, *networks)
 
     @cached_property
     def _negatives(self) -> list[Array]:
         return [read_photo(photo) for photo in self._negative_photos]
 
-    def _crop_samples(self, count: int, real_pigs: list[RealPig]) -> CropSamples:
-        folder, count = self._folder / "close-ups", self._scaled(count)
-        simulate(
-            folder,
-            Recipe(self._seed, (128, 128), close_ups=True, backgrounds=self._backgrounds),
-            count,
-            self._progress,
+    @cached_property
+    def _close_ups(self) -> Renders:
+        recipe = Recipe(self._seed, (128, 128), framing="close", backgrounds=self._backgrounds)
+        return self._renders("close-ups", recipe, _CLOSE_UPS)
+
+    @cached_property
+    def _pose_views(self) -> Renders:
+        recipe = Recipe(self._seed + 2, (116, 116), framing="pose", backgrounds=self._backgrounds)
+        return self._renders("pose-views", recipe, _POSE_VIEWS)
+
+    def _renders(self, name: str, recipe: Recipe, count: int) -> Renders:
+        simulate(self._folder / name, recipe, self._scaled(count), self._progress)
+        return Renders(self._folder / name, self._scaled(count))
+
+    def _crop_samples(self, real_pigs: list[RealPig]) -> CropSamples:
+        return CropSamples(
+            self._close_ups, self._pose_views, self._negatives, real_pigs, self._background_photos
         )
-        return CropSamples(folder, count, self._negatives, real_pigs, self._background_photos)
+
+    def _pose_samples(self, real_pigs: list[RealPig]) -> PoseSamples:
+        names = sorted({pig.shoot for pig in real_pigs})
+        shoots = [[pig for pig in real_pigs if pig.shoot == name] for name in names]
+        return PoseSamples(self._pose_views, self._close_ups.without_pigs(), self._negatives, shoots)
 
     def _scaled(self, amount: int) -> int:
         return max(4, round(amount * self._effort))

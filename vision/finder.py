@@ -1,29 +1,38 @@
 """Finding each pig once: the detector proposes, and the crop network confirms and outlines."""
 
+from itertools import product
+
 import cv2
 import numpy as np
 
 from ..core.geometry import Array, Box, unit
 from ..models.crop_network import CropNetwork, Sighting
-from ..models.detector import Detector
+from ..models.detector import Detection, Detector
+from ..models.pose_network import PoseNetwork
+from .memory import Memory
 
 # A crisp mask makes up for a weak detection, as of a pig among dice, and a strong one for a blurred pig.
 _DETECTOR_WEIGHT, _LEAST_BELIEF = 0.6, 0.55
+_NEW_THING_SCORE = 0.3  # having just arrived counts as a detection this good
+_FAINT_BELIEF, _VOUCHED_CHANCE, _VOUCHED_ERROR = 0.35, 0.99, 20
 _LEAST_PIG_CHANCE = 0.9
 _LEAST_PIXELS = 24  # smaller than this, specks pass for pigs
 _CONFIDENT = 0.5  # a detection this good is looked at even where a pig has been found already
 _SAME_PIG_OVERLAP = 0.55
 _WELL_FRAMED = 0.75  # the IoU of a box with the outline found in it
 _MOST_LOOKS = 4
+_CRISP, _TOO_CRISP = 0.55, 0.85  # a real pig's mask lies between these
+_LEAST_PILE_SCORE = 0.3
+_PIG_IN_PILE = 0.62  # one pig's span, over that of a pile
 _SIZE_RATIO = 2.5  # how much larger one pig can look than another on the same table
 
 
 class PigFinder:
-    def __init__(self, detector: Detector, crop_network: CropNetwork) -> None:
-        self._detector, self._crop_network = detector, crop_network
+    def __init__(self, detector: Detector, crop_network: CropNetwork, pose_network: PoseNetwork) -> None:
+        self._detector, self._crop_network, self._pose_network = detector, crop_network, pose_network
 
-    def find(self, picture: Array) -> list[Sighting]:
-        """The pigs, the likeliest first."""
+    def find(self, picture: Array, memory: Memory) -> tuple[list[Sighting], list[Box]]:
+        """The pigs, the likeliest first; and where a missing one is suspected, but can't be made out."""
         beliefs: dict[Sighting, float] = {}
 
         def consider(box: Box, score: float) -> list[Sighting]:
@@ -32,18 +41,46 @@ class PigFinder:
                 beliefs[sighting] = sighting.crispness + _DETECTOR_WEIGHT * score
             return _distinct(beliefs)
 
+        def is_wanted(box: Box) -> bool:
+            return len(pigs) < 2 and all(box.shared_area(pig.box) <= 0.7 * box.area for pig in pigs)
+
         pigs: list[Sighting] = []
-        for box, score in self._detector.find(picture):
-            if box.span < 0.7 * _LEAST_PIXELS:
-                continue
-            part_of_known = any(box.shared_area(pig.box) > 0.7 * box.area for pig in pigs)
-            if score >= _CONFIDENT or (len(pigs) < 2 and not part_of_known):
+        detections = self._detector.find(picture)
+        for box, score in detections:
+            if box.span >= 0.7 * _LEAST_PIXELS and (score >= _CONFIDENT or is_wanted(box)):
                 pigs = consider(box, score)
         # The detector may take a pile for one pig, where the crop network sees the other beside it.
         for box in _where_another_may_be(pigs[0]) if len(pigs) == 1 else []:
             if len(pigs := consider(box, _CONFIDENT)) > 1:
                 break
-        return pigs
+        # Or both may, and then the mask is vague. A closer look at each end of the pile parts them.
+        if len(pigs) < 2 and (pile := _likely_pile(pigs, detections)):
+            for box in _ends_of(pile):
+                if len(pigs := consider(box, max(detections[0].score, _CONFIDENT))) > 1:
+                    break
+        # The detector may miss a pig on a busy cloth, which a fixed camera sees arrive all the same.
+        for box in memory.new_things(picture) if len(pigs) < 2 else []:
+            if is_wanted(box):
+                pigs = consider(box, _NEW_THING_SCORE)
+        if len(pigs) == 1:
+            pigs = self._two_or_vouched(picture, pigs[0], beliefs)
+        suspects = [box for box, score in detections if score >= _CONFIDENT and is_wanted(box)]
+        return pigs, [box for box in suspects if all(_same_size(box, pig.box) for pig in pigs)]
+
+    def _two_or_vouched(
+        self, picture: Array, pig: Sighting, beliefs: dict[Sighting, float]
+    ) -> list[Sighting]:
+        """Pigs come in twos. So less is asked of a second, and more of a vague one that lies alone."""
+        others = (other for other in beliefs if beliefs[other] >= _FAINT_BELIEF and _is_another(other, pig))
+        partner = max(others, key=lambda other: beliefs[other], default=None)
+        if partner and self._vouched(picture, partner):
+            return [pig, partner]
+        plain = _CRISP <= pig.crispness <= _TOO_CRISP
+        return [pig] if plain or self._vouched(picture, pig) else []
+
+    def _vouched(self, picture: Array, pig: Sighting) -> bool:
+        study = self._pose_network.study(picture, pig, pig.rotation, thorough=False)
+        return study.pig_chance >= _VOUCHED_CHANCE and study.error <= _VOUCHED_ERROR
 
     def _frame(self, picture: Array, box: Box) -> Sighting | None:
         """Follow the outline until it fills its crop, as in training. One that never does is no pig."""
@@ -73,9 +110,26 @@ def _where_another_may_be(pig: Sighting) -> list[Box]:
     return [pig.neighbour, Box(*(centre - span / 2), *(centre + span / 2))]
 
 
+def _likely_pile(pigs: list[Sighting], detections: list[Detection]) -> Box | None:
+    if not detections or (pigs and pigs[0].crispness >= _CRISP):
+        return None
+    return pigs[0].box if pigs else detections[0].box if detections[0].score >= _LEAST_PILE_SCORE else None
+
+
+def _ends_of(pile: Box) -> list[Box]:
+    """One pig's box in each corner of the pile's, or at each end if that is narrow."""
+    half = _PIG_IN_PILE * pile.span / 2
+    reach = np.array([pile.width, pile.height]) / 2 - half
+    shifts = product(*((-way, way) if way > 0.2 * half else (0,) for way in reach))
+    return [Box(*(centre - half), *(centre + half)) for centre in np.add(pile.centre, list(shifts))]
+
+
 def _is_another(sighting: Sighting, pig: Sighting) -> bool:
-    same_size = 1 / _SIZE_RATIO < sighting.box.span / pig.box.span < _SIZE_RATIO
-    return same_size and _overlap(sighting, pig) < _SAME_PIG_OVERLAP
+    return _same_size(sighting.box, pig.box) and _overlap(sighting, pig) < _SAME_PIG_OVERLAP
+
+
+def _same_size(first: Box, second: Box) -> bool:
+    return 1 / _SIZE_RATIO < first.span / second.span < _SIZE_RATIO
 
 
 def _overlap(first: Sighting, second: Sighting) -> float:

@@ -1,48 +1,99 @@
-"""Poses, weighed by geometry: two pigs lie on the same table.
-
-Each pose that a pig might be in, with its rotation, implies a table normal. A snouter and a leaning jowler
-look alike from a slanted camera, but imply normals 35 degrees apart, and the other pig agrees with only one.
-"""
+"""Settling poses: what each crop shows, weighed by the table's slant, with a second look at the hard ones."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..core.geometry import Array, unit, view_turn
-from ..core.pig import RESTING_SLACK, RESTING_UP
+from ..core.geometry import Array
 from ..models.crop_network import Sighting
-from ..rules.hogs import RESTING_POSES
+from ..models.pose_network import PoseNetwork
+from ..rules.hogs import Pose
+from .shadow_fit import shadow_odds
+from .slant import Lie, Slant
 
-_UPS = np.array([RESTING_UP[pose] for pose in RESTING_POSES])
-_SLACK = np.array([RESTING_SLACK[pose] for pose in RESTING_POSES])
-_ROTATION_ERROR = 9.0  # degrees, for two pigs together
-_NORMAL_SPREAD = 30.0  # degrees between the normals of two unrelated pictures
-# A rotation is sometimes far off, so disagreement never overrules a pose that is plain to see.
-_BLUNDER_SHARE = 0.3
+# The crop network's word is taken for a common pose that it is sure of, and that the slant agrees with.
+_PLAIN_POSES = [list(Pose).index(pose) for pose in (Pose.SIDE, Pose.SIDE_DOT, Pose.RAZORBACK)]
+_PLAIN_CHANCE, _PLAIN_CRISPNESS = 0.97, 0.5
+_FIRST_LOOK_ERROR = 8.0  # degrees
+_SETTLED = 0.998  # one second look that leaves this chance needs no turned copies
+_TEMPERATURE = 1.3  # the pose network is this much too sure on real shoots that it has not seen
+# Propping is rare. The six poses count alike: even a trace of Kern's frequencies cost the jowler recall.
+PRIOR = np.array([0.012 if pose is Pose.OTHER else 1 for pose in Pose])
 
 
-def pose_chances(sightings: Sequence[Sighting], width: int, height: int) -> list[Array]:
-    """For each pig, the chance of each Pose. The first two inform each other."""
-    chances = [sighting.pose_chances for sighting in sightings]
-    if len(sightings) < 2:
-        return chances
-    # The lens is unknown: a focal length of the picture's longer side is usual for webcams and phones.
-    rays = [
-        unit(np.append(np.subtract(sighting.box.centre, (width / 2, height / 2)), max(width, height)))
-        for sighting in sightings[:2]
+@dataclass(frozen=True, eq=False)
+class Posed:
+    sighting: Sighting
+    chances: Array  # in the order of Pose
+    rotation: Array
+    hidden: float = 0.0  # about what share of the pig can't be seen
+
+
+def settle_poses(
+    network: PoseNetwork, picture: Array, sightings: Sequence[Sighting], slant: Slant
+) -> tuple[list[Posed], Slant]:
+    lies = [
+        Lie(pig.pose_chances, pig.rotation, _FIRST_LOOK_ERROR, offset_of(pig, picture)) for pig in sightings
     ]
-    first, second = (
-        _UPS @ (view_turn(ray) @ pig.rotation).T for ray, pig in zip(rays, sightings, strict=False)
+    hidden = [0.0] * len(lies)
+    chances, learned = slant.weigh(lies)
+    hard = [index for index, pig in enumerate(sightings) if not _is_plain(pig, chances[index], picture)]
+    for thorough in (False, True):
+        if not hard:
+            break
+        for index in hard:
+            study = network.study(picture, sightings[index], lies[index].rotation, thorough)
+            evidence = study.pose_chances ** (1 / _TEMPERATURE) * PRIOR
+            lies[index] = replace(
+                lies[index],
+                pose_chances=evidence / evidence.sum(),
+                rotation=study.rotation,
+                error=study.error,
+            )
+            hidden[index] = max(study.hidden, _cut_off(sightings[index], picture))
+        chances, learned = slant.weigh(lies)
+        hard = [index for index in hard if chances[index].max() < _SETTLED]
+    for index in hard:
+        lies[index] = _with_shadow(picture, sightings[index], lies[index], chances[index], learned.lens)
+        chances, learned = slant.weigh(lies)
+    return list(map(Posed, sightings, chances, [lie.rotation for lie in lies], hidden)), learned
+
+
+def offset_of(pig: Sighting, picture: Array) -> Array:
+    size = np.array(picture.shape[1::-1])
+    return (pig.box.centre - size / 2) / size.max()
+
+
+def _with_shadow(picture: Array, pig: Sighting, lie: Lie, chances: Array, lens: float) -> Lie:
+    """Let the shadow choose between the two likeliest poses. Together they stay as likely as they were."""
+    rivals = np.argsort(-chances)[:2]
+    poses = [list(Pose)[rival] for rival in rivals]
+    if Pose.OTHER in poses or pig.neighbour:  # whatever stands that close has a shadow of its own
+        return lie
+    odds, shifted = shadow_odds(picture, pig.outline, lie.rotation, lens, poses), lie.pose_chances.copy()
+    shifted[rivals] *= odds / np.average(odds, weights=chances[rivals])
+    return replace(lie, pose_chances=shifted / shifted.sum())
+
+
+def _cut_off(pig: Sighting, picture: Array) -> float:
+    """How much of the pig's span lies along an edge of the picture. Little does unless it goes on beyond."""
+    size, span = np.array(picture.shape[1::-1]), pig.box.span
+    on_edges = 0.01 * span > np.hstack([pig.outline, size - pig.outline]).T
+    stretches = (pig.outline[on_edge] for on_edge in on_edges if on_edge.any())
+    return max((float(np.ptp(stretch, axis=0).max()) / span for stretch in stretches), default=0.0)
+
+
+def _is_plain(pig: Sighting, chances: Array, picture: Array) -> bool:
+    pose, (height, width) = int(chances.argmax()), picture.shape[:2]
+    at_edge = (
+        min(pig.box.left, pig.box.top, width - pig.box.right, height - pig.box.bottom) < 0.05 * pig.box.span
     )
-    lens_error = 0.3 * _degrees(rays[0] @ rays[1])
-    variance = _ROTATION_ERROR**2 + lens_error**2 + np.add.outer(_SLACK**2, _SLACK**2) / 2
-    agreement = np.exp(-(_degrees(first @ second.T) ** 2) / (2 * variance)) * _NORMAL_SPREAD**2 / variance
-    # A propped pig implies no normal, so it neither agrees nor disagrees.
-    likelihood = np.pad(agreement + _BLUNDER_SHARE, (0, 1), constant_values=1)
-    joint = np.outer(chances[0], chances[1]) * likelihood
-    joint /= joint.sum()
-    return [joint.sum(axis=1), joint.sum(axis=0), *chances[2:]]
-
-
-def _degrees(cosine: Array) -> Array:
-    return np.degrees(np.arccos(np.clip(cosine, -1, 1)))
+    sure = pig.pose_chances[pose] >= _PLAIN_CHANCE and chances[pose] >= _SETTLED
+    return (
+        pose in _PLAIN_POSES
+        and sure
+        and pig.crispness >= _PLAIN_CRISPNESS
+        and not at_edge
+        and not pig.neighbour
+    )

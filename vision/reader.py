@@ -1,55 +1,60 @@
 """From a picture to a reading. Photos, videos and live cameras all come through here."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
-
-from ..core.geometry import Array
-from ..core.reading import SURE, Doubt, Reading, SeenHog
+from ..core.geometry import Array, Box
+from ..core.reading import Reading, SeenHog
 from ..models.crop_network import CropNetwork
 from ..models.detector import Detector
-from ..models.runtime import CROP_NETWORK_FILE, DETECTOR_FILE, SHIPPED_WEIGHTS
+from ..models.pose_network import PoseNetwork
+from ..models.runtime import CROP_NETWORK_FILE, DETECTOR_FILE, POSE_NETWORK_FILE, SHIPPED_WEIGHTS
 from ..rules.hogs import Contact, Pose
 from .contact import contact_chances
+from .doubts import confidence_in, contact_doubt, count_doubt, pose_doubt
 from .finder import PigFinder
-from .poses import pose_chances
-
-_CONTACT_WORDS = {
-    Contact.APART: "just apart",
-    Contact.TOUCHING: "touching",
-    Contact.PIGGYBACK: "one astride the other",
-}
+from .memory import Memory
+from .poses import Posed, settle_poses
+from .slant import Slant
 
 
 class Reader:
     def __init__(self, weights: Path = SHIPPED_WEIGHTS) -> None:
-        self._finder = PigFinder(Detector(weights / DETECTOR_FILE), CropNetwork(weights / CROP_NETWORK_FILE))
+        detector, crop_network = Detector(weights / DETECTOR_FILE), CropNetwork(weights / CROP_NETWORK_FILE)
+        self._pose_network = PoseNetwork(weights / POSE_NETWORK_FILE)
+        self._finder = PigFinder(detector, crop_network, self._pose_network)
 
     def read(self, picture: Array) -> Reading:
-        sightings = self._finder.find(picture)
-        poses = pose_chances(sightings, picture.shape[1], picture.shape[0])
-        ranked = list(zip(sightings, poses, strict=True))
-        # The two likeliest to be pigs are in play. Of those, the one with the surer pose comes first.
-        ranked[:2] = sorted(ranked[:2], key=lambda pair: -pair[1].max())
-        hogs, doubts = [], []
-        for index, (sighting, chances) in enumerate(ranked):
-            best, second = (list(Pose)[choice] for choice in np.argsort(-chances)[:2])
-            hogs.append(
-                SeenHog(
-                    best, float(chances.max()), sighting.box, tuple(map(tuple, sighting.outline.tolist()))
-                )
-            )
-            if chances.max() < SURE:
-                doubts.append(Doubt("pose", index, f"{best.label.capitalize()} or {second.label}?"))
-        contact = Contact.APART
-        if len(sightings) >= 2:
-            chances = contact_chances(sightings[0], sightings[1])
-            contact, second = (list(Contact)[choice] for choice in np.argsort(-chances)[:2])
-            if chances.max() < SURE:
-                question = f"Are the pigs {_CONTACT_WORDS[contact]} or {_CONTACT_WORDS[second]}?"
-                doubts.append(Doubt("contact", None, question))
-        if len(sightings) > 2:
-            doubts.append(
-                Doubt("count", None, f"There are {len(sightings)} pigs in view. Which two were thrown?")
-            )
-        return Reading(tuple(hogs), contact, tuple(doubts))
+        """A photo on its own."""
+        return self.judge(picture, Memory())[0]
+
+    def judge(self, picture: Array, memory: Memory) -> tuple[Reading, Memory]:
+        """Pigs at rest, given what is known of the table; and what is known of it after them."""
+        sightings, suspects = self._finder.find(picture, memory)
+        pigs, slant = settle_poses(self._pose_network, picture, sightings, memory.slant)
+        memory = replace(memory, slant=slant).having_seen(picture, [pig.box for pig in sightings])
+        return _reading(picture, pigs, suspects, slant), memory
+
+    def glance(self, picture: Array, memory: Memory) -> Reading:
+        """A quick reading, good enough to follow pigs that may still be moving."""
+        sightings, suspects = self._finder.find(picture, memory)
+        pigs = [Posed(pig, pig.pose_chances, pig.rotation) for pig in sightings]
+        return _reading(picture, pigs, suspects, memory.slant)
+
+
+def _reading(picture: Array, pigs: list[Posed], suspects: Sequence[Box], slant: Slant) -> Reading:
+    # The two likeliest to be pigs are in play. Of those, the one with the surer pose comes first.
+    pigs = sorted(pigs[:2], key=confidence_in, reverse=True) + pigs[2:]
+    doubts, contact = [pose_doubt(picture, pig, index) for index, pig in enumerate(pigs)], Contact.APART
+    if len(pigs) >= 2:
+        chances = contact_chances(pigs[0], pigs[1], slant, picture.shape[1::-1])
+        contact = list(Contact)[chances.argmax()]
+        doubts.append(contact_doubt(chances))
+    doubts.append(count_doubt(picture, pigs, suspects))
+    return Reading(tuple(map(_seen, pigs)), contact, tuple(filter(None, doubts)))
+
+
+def _seen(pig: Posed) -> SeenHog:
+    outline = tuple(map(tuple, pig.sighting.outline.tolist()))
+    return SeenHog(list(Pose)[pig.chances.argmax()], confidence_in(pig), pig.sighting.box, outline)

@@ -1,14 +1,16 @@
 """Following throws: from frames to one verdict each time that thrown pigs come to rest."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import Protocol
 
 from ..core.errors import HogEyeError
 from ..core.frames import Frame
 from ..core.geometry import Array
 from ..core.reading import SURE, Reading, SeenHog, Throw
+from .memory import Memory
 from .motion import Snapshot, differ, thumbnail
 
 REST_SECONDS = 0.19
@@ -19,6 +21,14 @@ _SOONEST_RETHROW = 0.8
 _LATEST_TOPPLE = 4.0
 _GONE_SECONDS = 0.25
 _DARK_LEVEL = 10
+
+
+class Eye(Protocol):
+    """What a follower needs of a Reader."""
+
+    def glance(self, picture: Array, memory: Memory) -> Reading: ...
+
+    def judge(self, picture: Array, memory: Memory) -> tuple[Reading, Memory]: ...
 
 
 class Phase(StrEnum):
@@ -38,15 +48,17 @@ class _Spot:
 
 
 class ThrowFollower:
-    def __init__(self, read: Callable[[Array], Reading], warm_up: float = 0.0, first_id: int = 1) -> None:
+    def __init__(self, reader: Eye, warm_up: float = 0.0, first_id: int = 1) -> None:
         """Pigs that lie still from the first frame, or from within `warm_up` seconds, were not thrown."""
-        self._read, self._warm_up, self._first_id = read, warm_up, first_id
+        self._reader, self._warm_up, self._first_id = reader, warm_up, first_id
         self.reading = Reading()  # of the newest picture that needed one
+        self._memory = Memory()
         self._thumbnail: Array | None = None
         self._snapshots: list[Snapshot] = []
         self._start: float | None = None
         self._changed_at = self._read_at = self._still_since = -math.inf
         self._frame: Frame | None = None
+        self._found_in: Array | None = None  # the picture that `reading` came from
         self._settled = False
         self._spots: list[_Spot] = []
         self._strays = 0  # pictures since the last rest with a pig away from both spots
@@ -74,6 +86,8 @@ class ThrowFollower:
         pause = 0.1 if frame.time - self._changed_at < 1 else 2.0
         if changed or frame.time - self._read_at >= pause:
             self._look(frame)
+            if self._memory.bare_table is None or pause > 1:
+                self._memory = self._memory.having_seen(frame.pixels, [hog.box for hog in self.reading.hogs])
         self._watch_spots(frame)
         return self._settle(frame) if frame.time - self._still_since >= REST_SECONDS else None
 
@@ -86,8 +100,8 @@ class ThrowFollower:
         still = all(snapshot.matches(frame.pixels) for snapshot in self._snapshots)
         if still and len(self._snapshots) == 2:
             return
-        self.reading = self._read(frame.pixels)
-        in_play = self.reading.hogs[:2]
+        self.reading = self._reader.glance(frame.pixels, self._memory)
+        in_play, self._found_in = self.reading.hogs[:2], frame.pixels
         if not still or len(in_play) != len(self._snapshots):
             self._snapshots = [Snapshot(frame.pixels, hog.box) for hog in in_play]
             self._still_since, self._settled = frame.time, False
@@ -104,9 +118,14 @@ class ThrowFollower:
         if self._settled or len(self._snapshots) < 2:
             return None
         # The first still frame may have been blurred, so the verdict comes from this one.
-        if len((sharper := self._read(frame.pixels)).hogs) >= 2:
-            self.reading = sharper
+        judged, memory = self._reader.judge(frame.pixels, self._memory)
+        if len(judged.hogs) < 2 and self._found_in is not None:
+            judged, memory = self._reader.judge(self._found_in, self._memory)
+        self.reading = judged
         throw = self._verdict(frame.time)
+        # Only a new throw teaches the slant, or pigs that lie there would count again and again.
+        if throw and (self._last is None or throw.id != self._last.id):
+            self._memory = memory
         self._last = throw or self._last
         self._spots = [
             _Spot(hog, Snapshot(frame.pixels, hog.box), frame.time) for hog in self.reading.hogs[:2]
@@ -158,9 +177,9 @@ def _pairing(now: Sequence[SeenHog], before: Sequence[SeenHog]) -> tuple[int, in
     return min((0, 1), (1, 0), key=lambda order: min(map(_distance, now, (before[index] for index in order))))
 
 
-def final_throws(frames: Iterable[Frame], read: Callable[[Array], Reading]) -> Iterator[Throw]:
+def final_throws(frames: Iterable[Frame], reader: Eye) -> Iterator[Throw]:
     """Each throw once, in its final form. A video that breaks off gives its throws, and then its error."""
-    follower, held, failure = ThrowFollower(read), None, None
+    follower, held, failure = ThrowFollower(reader), None, None
 
     def verdicts() -> Iterator[Throw | None]:
         nonlocal failure

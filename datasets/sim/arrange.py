@@ -21,10 +21,10 @@ TOUCHING_GAP = 0.2
 class Litter:
     """Makes pigs of one edition: the same shape and paint."""
 
-    def __init__(self, rng: Rng, shape: Sculpt | None = None) -> None:
+    def __init__(self, rng: Rng, shape: Sculpt | None = None, odd_share: float = 0.04) -> None:
         self.rng = rng
         self.shape = shape or sculpt(int(rng.integers(SCULPTS)))
-        paint = pig_paint(self.shape, rng)
+        paint = pig_paint(self.shape, rng, odd_share)
         self.body = Body(self.shape.mesh, paint, gloss=0.45 * rng.random() ** 2, softness=rng.uniform(0.1, 1))
 
     def resting(self, spot: Array, pose: Pose | None = None) -> Pig:
@@ -36,15 +36,16 @@ class Litter:
     def propped(self, spot: Array) -> Pig:
         """A pig tipped well away from every pose, which only something to lean on could hold."""
         resting = np.array([self.shape.resting_up(pose, self.rng) for pose in RESTING_POSES])
-        while (resting @ (up := unit(self.rng.normal(size=3)))).max() > np.cos(np.radians(38)):
+        while (resting @ (up := unit(self.rng.normal(size=3)))).max() > np.cos(np.radians(32)):
             pass
         return Pig(self._stood(up, spot), Pose.OTHER)
 
+    def lying(self, spot: Array, pose: Pose) -> Pig:
+        return self.propped(spot) if pose is Pose.OTHER else self.resting(spot, pose)
+
     def beside(self, first: Pig, second: Pig, clearance: float) -> Pig:
         """The second pig slid up to the first from a random side, and drawn back by `clearance`."""
-        heading = turn_about_z(self.rng.uniform(0, 7))[0]
-        start = moved(second.body, (first.body.centre - second.body.centre) * (1, 1, 0) - heading * 40)
-        return replace(second, body=moved(start, heading * (_travel(start, heading, first.body) - clearance)))
+        return replace(second, body=slid_up_to(first.body, second.body, clearance, self.rng))
 
     def piggyback(self, spot: Array) -> list[Pig]:
         below = self.resting(spot, Pose.TROTTER)
@@ -62,6 +63,14 @@ class Litter:
 
 def moved(body: Body, shift: Array) -> Body:
     return replace(body, position=body.position + shift)
+
+
+def slid_up_to(pig: Body, thing: Body, clearance: float, rng: Rng) -> Body:
+    """The thing, turned at random, slid along its own x up to the pig and drawn back by `clearance`."""
+    turn = turn_about_z(rng.uniform(0, 2 * np.pi))
+    heading, thing = turn[:, 0], replace(thing, rotation=turn @ thing.rotation)
+    start = moved(thing, (pig.centre - thing.centre) * (1, 1, 0) - heading * 40)
+    return moved(start, heading * (_travel(pig, -heading, start) - clearance))
 
 
 def gap_between(first: Body, second: Body) -> float:

@@ -1,5 +1,8 @@
 """From linear light to the picture that a real camera would give."""
 
+from dataclasses import dataclass
+from typing import Self
+
 import cv2
 import numpy as np
 
@@ -8,18 +11,29 @@ from .chance import Rng
 from .surfaces import smooth_noise
 
 
-def develop(light: Array, rng: Rng) -> Array:
-    """Uneven light, glare, exposure and a tone curve. Gives 8-bit BGR."""
-    size = light.shape[1::-1]
-    light = light * np.exp(smooth_noise(rng, (2, 3), size) * rng.uniform(0, 0.3))[..., None]
-    if rng.random() < 0.2:  # the shadow of a player or of the camera
-        edge = np.clip(smooth_noise(rng, (3, 3), size) * rng.uniform(1, 8), 0, 1)
-        light *= (1 - edge * rng.uniform(0.3, 0.75))[..., None]
-    brightness = light[::4, ::4].max(axis=2)
-    # A camera exposes for the average, but not so far that a pig on dark felt is all white.
-    level = max(float(brightness.mean()) / 0.36, float(np.quantile(brightness, 0.98)) / 1.05, 0.25)
-    light *= np.exp(rng.normal(-0.15, 0.35) + rng.normal(0, 0.05, 3)).astype(np.float32) / level
-    return tone(light, rng.uniform(0.42, 0.58))
+@dataclass(frozen=True, eq=False)
+class Exposure:
+    """Uneven light, white balance, exposure and a tone curve."""
+
+    gain: Array  # for each pixel and colour
+    gamma: float
+
+    @classmethod
+    def chosen_for(cls, light: Array, rng: Rng) -> Self:
+        size = light.shape[1::-1]
+        gain = np.exp(smooth_noise(rng, (2, 3), size) * rng.uniform(0, 0.3))[..., None]
+        if rng.random() < 0.2:  # the shadow of a player or of the camera
+            edge = np.clip(smooth_noise(rng, (3, 3), size) * rng.uniform(1, 8), 0, 1)
+            gain *= (1 - edge * rng.uniform(0.3, 0.75))[..., None]
+        brightness = (light[::4, ::4] * gain[::4, ::4]).max(axis=2)
+        # A camera exposes for the average, but not so far that a pig on dark felt is all white.
+        level = max(float(brightness.mean()) / 0.36, float(np.quantile(brightness, 0.98)) / 1.05, 0.25)
+        balance = np.exp(rng.normal(-0.15, 0.35) + rng.normal(0, 0.05, 3)).astype(np.float32) / level
+        return cls(gain * balance, rng.uniform(0.42, 0.58))
+
+    def develop(self, light: Array) -> Array:
+        """Gives 8-bit BGR."""
+        return tone(light * self.gain, self.gamma)
 
 
 def tone(light: Array, gamma: float) -> Array:

@@ -1,18 +1,21 @@
-"""Random scenes: whole views for the detector, and close-ups for the crop network."""
+"""Random scenes: whole views for the detector, and close-ups for the crop and pose networks."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
+import cv2
 import numpy as np
 
-from ...core.geometry import Array, Box, turn_about_z, unit
+from ...core.crop import levelling_turn
+from ...core.geometry import Array, Box, unit
 from ...core.pig import LENGTH
-from ...rules.hogs import Contact
+from ...rules.hogs import Contact, Pose
 from . import props
-from .arrange import UP, Litter, contact_of, gap_between, moved
+from .arrange import UP, Litter, contact_of, gap_between, moved, slid_up_to
 from .chance import Rng, log_uniform
+from .lighting import random_lighting
 from .mesh import Body
 from .paint import any_colour, plain
 from .render import render
@@ -21,6 +24,8 @@ from .surfaces import Surface, printed_card, random_surface
 
 # A close-up is this many times as wide as its pig's box: enough to turn and shift the network's crop in.
 CLOSE_UP_REACH = 1.75
+POSE_VIEW_REACH = 1.85
+POSE_VIEW_SHARES = (0.11, 0.11, 0.09, 0.13, 0.26, 0.24, 0.06)
 
 
 def whole_view(
@@ -41,7 +46,7 @@ def whole_view(
         else:
             gap = gap_between(pigs[0].body, pigs[1].body)
     bare = Scene(camera, random_lighting(rng), [random_surface(rng, photos)], pigs, [], contact, gap)
-    return _furnish(bare, rng, photos, busyness=1.0)
+    return furnish(bare, rng, photos, busyness=1.0)
 
 
 def close_up(rng: Rng, photos: Sequence[Path], size: int) -> Scene:
@@ -58,32 +63,44 @@ def close_up(rng: Rng, photos: Sequence[Path], size: int) -> Scene:
     subject = pigs[0].body if pigs else decoys[0] if decoys else litter.resting(origin).body
     camera = Camera.aimed(subject.centre, log_uniform(rng, 75, 500), _tilt(rng), 0, 1, (size, size))
     box = Box.around(camera.project(subject.points(every=7)))
-    aim = (
-        camera.rotation[:2].T
-        @ (np.array(box.centre) - size / 2)
-        * np.linalg.norm(camera.position - subject.centre)
-    )
-    camera = replace(camera, position=camera.position + aim, focal=size / (CLOSE_UP_REACH * box.span))
+    camera = _zoomed(camera, subject, np.array(box.centre), CLOSE_UP_REACH * box.span)
     bare = Scene(camera, random_lighting(rng), [random_surface(rng, photos)], pigs, decoys, contact, gap)
-    return _furnish(bare, rng, photos, busyness=0.25 if pigs or decoys else 3.0)
+    return furnish(bare, rng, photos, busyness=0.25 if pigs or decoys else 3.0)
 
 
-def random_lighting(rng: Rng) -> Lighting:
-    warmth, lamps = rng.normal(0.05, 0.14), []
-    for strength in [1.0, *rng.uniform(0.15, 0.9, rng.choice(3, p=(0.55, 0.33, 0.12)))]:
-        colour = strength * np.exp((warmth + rng.normal(0, 0.1)) * np.array([1, 0, -1.3]))
-        lamps.append(Lamp(_overhead(rng, lowest=8), colour, log_uniform(rng, 0.02, 0.5)))
-    ambient = log_uniform(rng, 0.1, 1.6) * np.exp(rng.normal(warmth / 2, 0.12) * np.array([1, 0, -1.3]))
-    total = (ambient + sum(lamp.colour * (0.3 + 0.7 * lamp.direction[2]) for lamp in lamps))[1]
-    lamps = [replace(lamp, colour=lamp.colour / total) for lamp in lamps]
-    sky, bounce, glow = _overhead(rng, lowest=10), rng.uniform(0.15, 0.8), 1.3 * rng.random() ** 2
-    return Lighting(lamps, ambient / total, tuple(sky), bounce, glow, table_shadows=rng.random() < 0.92)
+def pose_view(rng: Rng, photos: Sequence[Path], size: int) -> Scene:
+    """One pig, turned as the pose network sees it, from any direction alike. Half are snouters or jowlers."""
+    litter, kind, origin = Litter(rng), rng.random(), np.zeros(3)
+    pose = list(Pose)[rng.choice(len(Pose), p=POSE_VIEW_SHARES)]
+    pigs, supports, contact, gap = [litter.lying(origin, pose)], [], Contact.APART, None
+    if kind < (0.4 if pose is Pose.OTHER else 0.14):
+        gap = rng.uniform(0, 12) if pose is not Pose.OTHER and rng.random() < 0.7 else 0.0
+        pigs.append(litter.beside(pigs[0], litter.resting(origin), gap))
+        contact = contact_of(gap := gap_between(pigs[0].body, pigs[1].body))
+    elif pose is Pose.OTHER or kind < 0.24:
+        support = props.wall(rng) if rng.random() < 0.6 else props.small_prop(rng)
+        supports = [slid_up_to(pigs[0].body, support, 0 if pose is Pose.OTHER else rng.uniform(0, 5), rng)]
+    # Evenly over the sphere: the network must not guess the slant, which is weighed separately.
+    lowest = np.radians(rng.uniform(52, 68) if rng.random() < 0.85 else 86)
+    tilt, subject = np.arccos(rng.uniform(np.cos(lowest), 1)), pigs[0].body
+    distance = log_uniform(rng, 70, 500)
+    roll = levelling_turn(
+        Camera.aimed(subject.centre, distance, tilt, 0, 1, (size, size)).rotation @ subject.rotation
+    )
+    camera = Camera.aimed(subject.centre, distance, tilt, roll, 1, (size, size))
+    centre, radius = cv2.minEnclosingCircle(camera.project(subject.points(every=7)).astype(np.float32) * 1000)
+    camera = _zoomed(camera, subject, np.array(centre) / 1000, 2 * radius / 1000 * POSE_VIEW_REACH)
+    # Tables are mostly plain, and only there can a shadow be read.
+    photos = photos if rng.random() < 0.55 else ()
+    bare = Scene(camera, random_lighting(rng), [random_surface(rng, photos)], pigs, supports, contact, gap)
+    return furnish(bare, rng, photos, busyness=0.15) if rng.random() < 0.5 else bare
 
 
-def _overhead(rng: Rng, lowest: float) -> Array:
-    """Any direction at least `lowest` degrees above the table."""
-    height = np.arcsin(rng.uniform(np.sin(np.radians(lowest)), 1))
-    return turn_about_z(rng.uniform(0, 7)) @ (np.cos(height), 0, np.sin(height))
+def _zoomed(camera: Camera, subject: Body, centre: Array, width: float) -> Camera:
+    """From a camera of focal length 1, one whose picture is the square of `width` around `centre`."""
+    size = camera.size[0]
+    aim = camera.rotation[:2].T @ (centre - size / 2) * np.linalg.norm(camera.position - subject.centre)
+    return replace(camera, position=camera.position + aim, focal=size / width)
 
 
 def _close_pair(litter: Litter, spot: Array) -> tuple[list[Pig], Contact, float]:
@@ -99,7 +116,7 @@ def _close_pair(litter: Litter, spot: Array) -> tuple[list[Pig], Contact, float]
     return [first, second], contact_of(gap), gap
 
 
-def _furnish(scene: Scene, rng: Rng, photos: Sequence[Path], busyness: float) -> Scene:
+def furnish(scene: Scene, rng: Rng, photos: Sequence[Path], busyness: float) -> Scene:
     """Add a tray, cards, small things and a hand, clear of the pigs."""
     camera, surfaces, things, tray = scene.camera, list(scene.surfaces), list(scene.props), None
 

@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import cv2
 import numpy as np
@@ -13,19 +13,18 @@ from ...core.errors import HogEyeError
 from ...core.files import replacing
 from ...core.geometry import Array, Box, view_turn
 from ...core.photos import photos_in
-from ...core.pig import LENGTH
+from ...core.pig import LENGTH, MIDDLE
 from ...core.progress import Progress, silent
 from ...rules.hogs import Pose
 from .. import yolo
 from ..folders import claim
 from .arrange import UP
-from .camera_faults import degrade, develop
-from .compose import close_up, whole_view
+from .camera_faults import Exposure, degrade
+from .compose import close_up, pose_view, whole_view
 from .render import Render, render
 from .scene import Scene
 
 _SUFFIXES = {"images": ".jpg", "labels": ".txt", "masks": ".png", "points": ".png", "truth": ".json"}
-_PIG_MIDDLE = (0, 0, 7.5)
 # A pig with less of its box in view than this is left out of the YOLO labels.
 _LEAST_IN_VIEW = 0.25
 
@@ -37,8 +36,8 @@ class Recipe:
     seed: int
     size: tuple[int, int]
     pig_pixels: tuple[float, float] = (30, 500)
-    # Square, centred on one pig and left sharp, since training turns and degrades them afresh.
-    close_ups: bool = False
+    # The last two are square, centred on one pig and left sharp, since training degrades them afresh.
+    framing: Literal["whole", "close", "pose"] = "whole"
     backgrounds: tuple[Path, ...] = ()
 
 
@@ -46,13 +45,18 @@ def file_of(folder: Path, kind: str, number: int) -> Path:
     return folder / kind / "train" / f"{number:06}{_SUFFIXES[kind]}"
 
 
+def background_photos(folders: Sequence[Path]) -> list[Path]:
+    photos = []
+    for folder in folders:
+        if not (found := photos_in(folder)):
+            raise HogEyeError(f"{folder}: no photos there")
+        photos += found
+    return photos
+
+
 def simulate(folder: Path, recipe: Recipe, count: int, progress: Progress = silent) -> None:
     """Make pictures 0 to `count` - 1. Those that the folder already has are kept."""
-    photos = []
-    for backgrounds in recipe.backgrounds:
-        if not (found := photos_in(backgrounds)):
-            raise HogEyeError(f"{backgrounds}: no photos there")
-        photos += found
+    photos = background_photos(recipe.backgrounds)
     claim(folder, asdict(recipe) | {"backgrounds": [photo.name for photo in photos]})
     for kind in _SUFFIXES:
         file_of(folder, kind, 0).parent.mkdir(parents=True, exist_ok=True)
@@ -65,19 +69,22 @@ def simulate(folder: Path, recipe: Recipe, count: int, progress: Progress = sile
 
 def _write_picture(folder: Path, recipe: Recipe, photos: Sequence[Path], number: int) -> None:
     rng = np.random.default_rng([recipe.seed, number])
-    if recipe.close_ups:
-        scene = close_up(rng, photos, recipe.size[0])
-    else:
+    if recipe.framing == "whole":
         scene = whole_view(rng, photos, recipe.size, recipe.pig_pixels)
+    else:
+        scene = (close_up if recipe.framing == "close" else pose_view)(rng, photos, recipe.size[0])
     drawn = render(scene, rng)
-    picture = develop(drawn.light, rng)
-    if not recipe.close_ups:
+    picture = Exposure.chosen_for(drawn.light, rng).develop(drawn.light)
+    if recipe.framing == "whole":
         pig_pixels = LENGTH * scene.camera.focal / np.linalg.norm(scene.camera.position)
         picture = degrade(picture, rng, most_blur=float(np.clip(pig_pixels / 35, 0.4, 3)))
     mask = drawn.owner * (drawn.owner <= len(scene.pigs))
-    points = np.clip(((drawn.own_points - _PIG_MIDDLE) / LENGTH + 0.5) * 255, 0, 255) * (mask > 0)[..., None]
+    points = cv2.transform(
+        drawn.own_points, np.column_stack([np.eye(3), LENGTH / 2 - np.array(MIDDLE)]) * 255 / LENGTH
+    )
+    points = np.clip(points, 1, 255) * ((drawn.owner == mask) & (drawn.own_points[..., 0] != 0))[..., None]
     for kind, pixels in (("images", picture), ("masks", mask), ("points", points.astype(np.uint8))):
-        _write_image(file_of(folder, kind, number), pixels)
+        write_image(file_of(folder, kind, number), pixels)
     truth = _truth(scene, drawn)
     labelled = [hog for hog in truth["hogs"] if hog["in_view"] >= _LEAST_IN_VIEW]
     boxes = [(list(Pose).index(hog["pose"]), Box(*hog["box"])) for hog in labelled]
@@ -87,7 +94,7 @@ def _write_picture(folder: Path, recipe: Recipe, photos: Sequence[Path], number:
         unfinished.write_text(json.dumps(truth))
 
 
-def _write_image(path: Path, pixels: Array) -> None:
+def write_image(path: Path, pixels: Array) -> None:
     path.write_bytes(cv2.imencode(path.suffix, pixels)[1].tobytes())
 
 

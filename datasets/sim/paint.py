@@ -11,11 +11,12 @@ from .mesh import Paint
 from .sculpt import DOT, EYE, Sculpt
 from .solids import Blob
 
-# sRGB: tan, brown, peach, pink, bright pink, pale pink, grey-mauve, cream.
+# sRGB: tan, brown, terracotta, peach, pink, bright pink, pale pink, grey-mauve, cream.
 PIG_SKINS = np.array(
     [
         (205, 140, 90),
         (180, 112, 78),
+        (200, 118, 85),
         (232, 180, 148),
         (230, 160, 155),
         (232, 140, 160),
@@ -24,8 +25,8 @@ PIG_SKINS = np.array(
         (235, 212, 185),
     ]
 )
-# Magenta, dark magenta, rose, violet.
-PIG_TRIMS = np.array([(205, 40, 130), (140, 28, 80), (228, 110, 160), (140, 95, 190)])
+# Magenta, dark magenta, crimson, rose, violet.
+PIG_TRIMS = np.array([(205, 40, 130), (140, 28, 80), (165, 45, 65), (228, 110, 160), (140, 95, 190)])
 HUMAN_SKINS = np.array([(245, 210, 190), (228, 170, 145), (200, 145, 105), (145, 95, 62), (72, 46, 34)])
 
 
@@ -60,14 +61,15 @@ def over(base: Array, colour: Array, cover: Array) -> Array:
     return base + (colour - base) * np.clip(cover, 0, 1)[:, None]
 
 
-def pig_paint(pig: Sculpt, rng: Rng) -> Paint:
-    skin = colour_among(PIG_SKINS, rng) if rng.random() < 0.96 else any_colour(rng) * 0.8 + 0.1
+def pig_paint(pig: Sculpt, rng: Rng, odd_share: float) -> Paint:
+    """`odd_share` of the pigs have a colour that no edition has."""
+    skin = colour_among(PIG_SKINS, rng) if rng.random() < 1 - odd_share else any_colour(rng) * 0.8 + 0.1
     skin = skin * rng.uniform(0.55, 1)
     trim, ink = colour_among(PIG_TRIMS, rng), np.full(3, rng.uniform(0.004, 0.03))
     hoof_height = rng.uniform(0.4, 1.6)
     hoof_wear, snout_wear = np.where(rng.random(2) < 0.5, -1.5, rng.uniform(-0.5, 1.5, 2))
     dot = DOT + rng.normal(0, 0.45, 3) * (1, 0, 1)
-    dot_radius = rng.uniform(0.8, 1.25) if rng.random() < 0.88 else -1
+    dot_radius = rng.uniform(0.7, 1.2) if rng.random() < 0.88 else -1
     eye, eye_radii = EYE + rng.normal(0, 0.15, 3), rng.uniform((0.45, 1.2, 0.3), (0.85, 1.5, 0.7))
     snout, jaw = cast(Blob, pig.parts["snout"]), cast(Blob, pig.parts["jaw"])
     snout_axis = np.array([np.cos(snout.pitch), 0, -np.sin(snout.pitch)])

@@ -55,6 +55,13 @@ def hand(rng: Rng) -> Body:
     return Body(mesh, paint, rotation, np.array([0, 0, height]), 0.08, 0.7)
 
 
+def wall(rng: Rng) -> Body:
+    """A straight stretch of a tray's wall, facing along x."""
+    height = rng.uniform(8, 30)
+    mesh = Mesh.faceted(trimesh.creation.box((rng.uniform(2, 10), 200, height)))
+    return Body(mesh, plain(any_colour(rng)), position=np.array([0, 0, height / 2]), gloss=rng.random() / 3)
+
+
 def tray_floor(rng: Rng) -> Array:
     """The corners of a rectangular, hexagonal, octagonal or round floor around the origin, anticlockwise."""
     corners = rng.choice([4, 4, 6, 8, 40])

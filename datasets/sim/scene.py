@@ -1,11 +1,11 @@
 """What a picture is made from. The table is the plane z = 0, with z up."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 
-from ...core.geometry import Array, turn_about_z, unit
+from ...core.geometry import Array, Box, turn_about_z, unit
 from ...rules.hogs import Contact, Pose
 from .mesh import Body
 from .surfaces import Surface
@@ -17,6 +17,7 @@ class Camera:
     rotation: Array  # from the table's frame to the camera's
     focal: float
     size: tuple[int, int]  # width, height
+    shift: tuple[float, float] = (0, 0)  # of the lens's axis from the picture's middle, in pixels
 
     @classmethod
     def aimed(
@@ -27,9 +28,15 @@ class Camera:
         rotation = turn_about_z(roll) @ np.array([[1, 0, 0], [0, -cos, -sin], [0, sin, -cos]])
         return cls(target - rotation[2] * distance, rotation, focal, size)
 
+    def part(self, box: Box, scale: float) -> Self:
+        """The camera whose picture is that box of this one's, enlarged."""
+        shift = (np.array(self.size) / 2 + self.shift - box.centre) * scale
+        size = round(box.width * scale), round(box.height * scale)
+        return replace(self, focal=self.focal * scale, size=size, shift=tuple(shift))
+
     def rays(self, pixels: Array) -> Array:
         """Unit directions in the table's frame."""
-        slopes = (pixels - np.array(self.size, np.float32) / 2) / np.float32(self.focal)
+        slopes = (pixels - (np.array(self.size) / 2 + self.shift).astype(np.float32)) / np.float32(self.focal)
         rotation = self.rotation.astype(np.float32)
         return unit(slopes @ rotation[:2] + rotation[2])
 
@@ -40,7 +47,9 @@ class Camera:
 
     def project(self, points: Array) -> Array:
         seen = (points - self.position) @ self.rotation.T
-        return seen[..., :2] / np.maximum(seen[..., 2:], 1) * self.focal + np.array(self.size) / 2
+        return (
+            seen[..., :2] / np.maximum(seen[..., 2:], 1) * self.focal + np.array(self.size) / 2 + self.shift
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,6 +67,7 @@ class Lighting:
     sky: tuple[float, float, float] = (0, 0, 1)
     bounce: float = 0.6  # how much of the table's light comes back up
     glow: float = 0.0  # how much a pig's colour spills onto the table around it
+    sheen: float = 0.0  # how much of a pig the table mirrors
     # False looks like pigs pasted onto the table, as on glass or in an edited picture.
     table_shadows: bool = True
 

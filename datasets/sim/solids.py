@@ -104,6 +104,20 @@ class Ring:
 Solid = Blob | Limb | Leaf | Ring
 
 
+def distance_to(solids: Iterable[Solid], points: Array) -> Array:
+    """From each point to the smooth union of the solids: negative inside it."""
+    distances = np.full(points.shape[:-1], 1e3)
+    for solid in solids:
+        distances = _joined(distances, solid, points)
+    return distances
+
+
+def _joined(distances: Array, solid: Solid, points: Array) -> Array:
+    own = solid.distance(points)
+    overlap = np.maximum(solid.blend - np.abs(distances - own), 0)
+    return np.minimum(distances, own) - overlap**2 / (4 * solid.blend)
+
+
 def melt(solids: Iterable[Solid], step: float, floor: float = -np.inf) -> Mesh:
     """Mesh the smooth union of the solids on a grid of `step`, cut off flat below `floor`."""
     solids = list(solids)
@@ -118,9 +132,7 @@ def melt(solids: Iterable[Solid], step: float, floor: float = -np.inf) -> Mesh:
     field = np.full(shape, reach * 2, np.float32)
     for solid, (low, high) in zip(solids, extents, strict=True):
         window = tuple(map(slice, ((low - origin) / step).astype(int), ((high - origin) / step).astype(int)))
-        old, new = field[window], solid.distance(points[window])
-        overlap = np.maximum(solid.blend - np.abs(old - new), 0)
-        field[window] = np.minimum(old, new) - overlap**2 / (4 * solid.blend)
+        field[window] = _joined(field[window], solid, points[window])
     field = gaussian_filter(np.maximum(field, floor - points[..., 2]), 0.55)
     cells, faces, inward, _ = marching_cubes(field, 0.0)
     # In a crease, a step along the normal stays close to the surface.

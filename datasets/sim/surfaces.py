@@ -43,17 +43,20 @@ class Surface:
         return inside
 
 
-def random_surface(rng: Rng, photos: Sequence[Path], outline: Array | None = None) -> Surface:
-    """Wood, cloth, paper or plastic, or one of `photos` if there are any."""
+def random_surface(
+    rng: Rng, photos: Sequence[Path], outline: Array | None = None, unseen: bool = False
+) -> Surface:
+    """Wood, cloth, paper or plastic, or one of `photos` if there are any. `unseen` patterns are for tests."""
+    first = 100 * unseen
     tint, width = np.ones(3), log_uniform(rng, 70, 600)
     if photos and rng.random() < 0.55:
         picture = _photo(pick(rng, photos))
         tint = np.exp(rng.normal(0, 0.12, 3) + rng.normal(-0.1, 0.3))
     elif rng.random() < 0.3:
-        picture, tint = wood(int(rng.integers(24))), colour_among(WOODS, rng) * 1.6
+        picture, tint = wood(first + int(rng.integers(24))), colour_among(WOODS, rng) * 1.6
     else:
-        picture = _grain(int(rng.integers(32)))
-        tint = 1.6 * (any_colour(rng) if rng.random() < 0.6 else linear(rng.normal(225, 7, 3)))
+        picture = _grain(first + int(rng.integers(32)))
+        tint = 1.6 * (any_colour(rng) if rng.random() < 0.55 else linear(rng.normal(225, 7, 3)))
     to_pixels = turn_about_z(rng.uniform(0, 7))[:2] * picture.shape[1] / width
     to_pixels[:, 2] = rng.uniform(0, picture.shape[1], 2)
     return Surface(picture, to_pixels, tint, outline)

@@ -6,8 +6,9 @@ import pytest
 
 from hogeye.core.errors import HogEyeError
 from hogeye.core.geometry import Box
-from hogeye.core.pig import RESTING_UP
+from hogeye.core.pig import RESTING_UP, balls
 from hogeye.datasets.sim.arrange import TOUCHING_GAP, Litter, gap_between
+from hogeye.datasets.sim.balls import fill_with_balls
 from hogeye.datasets.sim.dataset import Recipe, file_of, simulate
 from hogeye.datasets.sim.sculpt import sculpt
 from hogeye.datasets.yolo import read_split
@@ -61,6 +62,19 @@ def test_boxes_masks_rotations_and_poses_agree(folder):
             assert max(RESTING_UP, key=lambda pose: RESTING_UP[pose] @ up) == hog["pose"]
             checked += 1
     assert checked >= COUNT
+
+
+@pytest.mark.parametrize("pose", RESTING_POSES)
+def test_each_resting_up_is_a_face_that_the_sculpt_can_stand_on(pose):
+    hull = sculpt(0).hull
+    assert hull.area_faces[-hull.face_normals @ RESTING_UP[pose] > np.cos(np.radians(2))].sum() > 10
+
+
+def test_the_shipped_balls_are_the_sculpts():
+    mesh = sculpt(0).mesh
+    for shape in (balls(), fill_with_balls(mesh)):
+        gaps = np.linalg.norm(mesh.vertices[::5, None] - shape[:, :3], axis=2) - shape[:, 3]
+        assert np.quantile(abs(gaps.min(axis=1)), 0.98) < 0.2
 
 
 def test_a_leaning_jowler_rests_on_its_snout_left_ear_and_left_front_hoof(litter):

@@ -14,8 +14,8 @@ HOME = "127.0.0.1:8747"
 
 
 @pytest.fixture
-def table(tmp_path):
-    return Table(lambda picture: Reading(), tmp_path, print)
+def table(tmp_path, reader):
+    return Table(reader, tmp_path, print)
 
 
 @pytest.fixture

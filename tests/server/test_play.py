@@ -9,6 +9,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import islice
 
 import cv2
+import numpy as np
 import pytest
 from playwright.sync_api import expect
 
@@ -86,3 +87,9 @@ def test_a_source_that_wont_open_gets_one_line(hogeye, tmp_path, source, cause):
     done = hogeye("play", "--source", source, "--no-browser", "--port", 0, "--data-dir", tmp_path)
     [line] = done.errors
     assert done.status == 1 and source in line and cause in line
+
+
+def test_a_dark_table_is_told_to_add_light(play, tmp_path, demo_picture):
+    write_video(tmp_path / "dark.mp4", [np.full_like(demo_picture, 20)] * 10, 30)
+    state = play("--source", tmp_path / "dark.mp4").state_when(lambda state: state["status"] == "ended")
+    assert "add light" in state["hint"]

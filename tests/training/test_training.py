@@ -15,7 +15,7 @@ def test_training_gives_weights_that_the_reader_runs_and_resumes_without_redoing
     hogeye, tmp_path, demo_picture
 ):
     photos, run = tmp_path / "photos", tmp_path / "run"
-    simulate(photos / "pigs", Recipe(0, (128, 128), close_ups=True), 6)
+    simulate(photos / "pigs", Recipe(0, (128, 128), framing="close"), 6)
     shutil.copytree(photos / "pigs/masks", photos / "textures")
     command = ["train", run, "--photos", photos, "--effort", "0.0005", "--json"]
 
@@ -29,29 +29,33 @@ def test_training_gives_weights_that_the_reader_runs_and_resumes_without_redoing
     again = hogeye(*command)
     assert not any(line.startswith("Training") for line in again.errors)
     assert {path: path.stat().st_mtime_ns for path in run.rglob("*.pt")} == checkpoints
-    assert sorted(path.name for path in (run / "weights").iterdir()) == ["crop_network.onnx", "detector.onnx"]
+    assert sorted(path.name for path in (run / "weights").iterdir()) == [
+        "crop_network.onnx",
+        "detector.onnx",
+        "pose_network.onnx",
+    ]
 
 
 def test_a_stopped_run_ends_as_an_unbroken_one(tmp_path, monkeypatch):
     import torch
 
     from hogeye.core.progress import silent
-    from hogeye.training import crop_trainer
-    from hogeye.training.crop_samples import CropSamples
+    from hogeye.training import trainer
+    from hogeye.training.pose_model import PoseModel
+    from hogeye.training.pose_samples import PoseSamples
+    from hogeye.training.renders import Renders
 
     def stop_at_third(task, done, total):
         if done == 3:
             raise KeyboardInterrupt
 
-    monkeypatch.setattr(crop_trainer, "_SAVE_EVERY", 2)
-    simulate(tmp_path / "renders", Recipe(0, (128, 128), close_ups=True), 4)
-    samples = CropSamples(tmp_path / "renders", 4, [])
-    crop_trainer.train_crop_network(tmp_path / "whole.pt", samples, 4, 0, silent)
+    monkeypatch.setattr(trainer, "_SAVE_EVERY", 2)
+    simulate(tmp_path / "renders", Recipe(0, (116, 116), framing="pose"), 4)
+    course = trainer.Course(PoseModel, PoseSamples(Renders(tmp_path / "renders", 4), [], []).batch, 4, 0)
+    trainer.train(tmp_path / "whole.pt", course, silent)
     with pytest.raises(KeyboardInterrupt):
-        crop_trainer.train_crop_network(tmp_path / "broken.pt", samples, 4, 0, stop_at_third)
+        trainer.train(tmp_path / "broken.pt", course, stop_at_third)
     steps = []
-    crop_trainer.train_crop_network(
-        tmp_path / "broken.pt", samples, 4, 0, lambda task, done, total: steps.append(done)
-    )
+    trainer.train(tmp_path / "broken.pt", course, lambda task, done, total: steps.append(done))
     assert steps == [3, 4]
     torch.testing.assert_close(*(torch.load(tmp_path / name)["model"] for name in ("whole.pt", "broken.pt")))

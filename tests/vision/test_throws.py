@@ -1,5 +1,7 @@
 """The follower, on drawn stand-ins for pigs: squares whose colour is their pose."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -38,12 +40,15 @@ class Film:
         self.stopped_at = len(self.frames) / self.rate
         return self
 
-    def read(self, pixels):
+    def judge(self, pixels, memory):
+        return self.glance(pixels, memory), memory
+
+    def glance(self, pixels, memory):
         self.reads += 1
         return self.readings[id(pixels)]
 
     def throws(self):
-        return list(final_throws(self.frames, self.read))
+        return list(final_throws(self.frames, self))
 
 
 def first_throw(rate=30):
@@ -60,6 +65,18 @@ def test_a_throw_is_reported_once_soon_after_it_rests(rate):
     [throw] = film.throws()
     assert (throw.id, poses(throw), throw.thrown) == (1, [Pose.SIDE, Pose.TROTTER], (True, True))
     assert 0.1 < throw.time - film.stopped_at <= 0.28
+
+
+def test_each_throw_is_judged_with_what_the_last_one_taught():
+    film, given = first_throw().hold(1).throw(LEFT, RIGHT).hold(1, LEFT, RIGHT), []
+
+    def judge(pixels, memory):
+        given.append(memory.slant)
+        return film.glance(pixels, memory), replace(memory, slant=f"after {len(given)}")
+
+    film.judge = judge
+    film.throws()
+    assert given[1:] == ["after 1"]
 
 
 def test_the_same_result_in_the_same_place_is_a_second_throw():
@@ -115,7 +132,7 @@ def test_a_video_that_breaks_off_gives_its_throws_first():
         yield from film.frames
         raise HogEyeError("cut off")
 
-    throws = final_throws(frames(), film.read)
+    throws = final_throws(frames(), film)
     assert next(throws).id == 1
     with pytest.raises(HogEyeError):
         next(throws)
@@ -129,7 +146,7 @@ def test_resting_pigs_are_not_read_again():
 
 def test_the_phase_follows_the_throw():
     film, phases = first_throw().hold(1), []
-    follower = ThrowFollower(film.read)
+    follower = ThrowFollower(film)
     for frame in film.frames:
         follower.update(frame)
         phases += [follower.phase] if phases[-1:] != [follower.phase] else []

@@ -1,0 +1,86 @@
+"""Labelled photos to test on: a YOLO folder, or folders that each list their photos in `labels.json`."""
+
+import json
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import BaseModel, BeforeValidator, FiniteFloat, TypeAdapter, ValidationError
+
+from ..core.errors import HogEyeError
+from ..core.files import replacing
+from ..core.geometry import Box
+from ..rules.hogs import Contact, Pose
+from . import yolo
+
+LIST_FILE = "labels.json"
+
+
+@dataclass(frozen=True)
+class LabelledPhoto:
+    path: Path
+    poses: tuple[Pose | None, ...]  # one for each pig, None where it isn't labelled
+    # From the picture's width and height to each pig's box, if they are labelled.
+    boxes: Callable[[int, int], list[Box]] | None
+    contact: Contact | None = None
+
+
+@dataclass(frozen=True)
+class Dataset:
+    split: str | None
+    photos: list[LabelledPhoto]
+
+
+_ANY_SPELLING = BeforeValidator(yolo.standard_spelling)
+
+
+class _Entry(BaseModel):
+    poses: list[Annotated[Pose, _ANY_SPELLING]] | None  # null for a pile of two, whose poses don't count
+    boxes: list[tuple[FiniteFloat, FiniteFloat, FiniteFloat, FiniteFloat]] | None = None
+    contact: Annotated[Contact, _ANY_SPELLING] | None = None
+
+
+def read_dataset(folder: Path, split: str | None) -> Dataset:
+    if not folder.is_dir():
+        raise HogEyeError(f"{folder}: no such folder")
+    if (folder / yolo.DESCRIPTION_FILE).exists():
+        split = split or yolo.split_to_test(folder)
+        return Dataset(split, [_from_yolo(*photo) for photo in yolo.read_split(folder, split).items()])
+    lists = sorted([*folder.glob(LIST_FILE), *folder.glob(f"*/{LIST_FILE}")])
+    if not lists:
+        raise HogEyeError(f"{folder}: not a dataset: it has no {yolo.DESCRIPTION_FILE} and no {LIST_FILE}")
+    if split and not (lists := [path for path in lists if path.parent.name == split]):
+        raise HogEyeError(f"{folder}: has no split named {split}")
+    return Dataset(split, [photo for path in lists for photo in _read_list(path)])
+
+
+def write_list(folder: Path, entries: Mapping[str, object]) -> None:
+    with replacing(folder / LIST_FILE) as unfinished:
+        unfinished.write_text(json.dumps(entries))
+
+
+def _from_yolo(path: Path, pigs: list[yolo.LabelledPig]) -> LabelledPhoto:
+    poses = tuple(pig.pose for pig in pigs)
+    return LabelledPhoto(path, poses, lambda width, height: [pig.box(width, height) for pig in pigs])
+
+
+def _read_list(path: Path) -> list[LabelledPhoto]:
+    try:
+        entries = TypeAdapter(dict[str, _Entry]).validate_python(json.loads(path.read_bytes()))
+    except ValidationError as error:
+        fault = error.errors()[0]
+        raise HogEyeError(f"{path}: {' > '.join(map(str, fault['loc']))}: {fault['msg']}") from error
+    except (ValueError, RecursionError) as error:
+        raise HogEyeError(f"{path}: not JSON ({error})") from error
+    if not entries:
+        raise HogEyeError(f"{path}: lists no photos")
+    return [_from_entry(path, name, entry) for name, entry in sorted(entries.items())]
+
+
+def _from_entry(listed_in: Path, name: str, entry: _Entry) -> LabelledPhoto:
+    poses = (None, None) if entry.poses is None else tuple(entry.poses)
+    boxes = [Box(*edges) for edges in entry.boxes or ()]
+    if boxes and len(boxes) != len(poses):
+        raise HogEyeError(f"{listed_in}: {name}: has {len(boxes)} boxes for {len(poses)} pigs")
+    return LabelledPhoto(listed_in.parent / name, poses, (lambda *_: boxes) if boxes else None, entry.contact)

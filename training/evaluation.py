@@ -1,0 +1,101 @@
+"""Reading a labelled dataset as play would, and marking each reading against its labels."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import product
+from pathlib import Path
+from typing import Any
+
+from ..core.geometry import Box
+from ..core.photos import read_photo
+from ..core.progress import Progress
+from ..core.reading import Reading
+from ..datasets.labelled import LabelledPhoto
+from ..rules.hogs import Contact, Pose
+from ..vision.memory import Memory
+from ..vision.reader import Reader
+
+# Labelled boxes may be loose or clipped, so a pig is matched by much less than the usual half.
+_LEAST_IOU = 0.1
+
+
+@dataclass(frozen=True)
+class MarkedPig:
+    """One labelled pig, and what was made of it."""
+
+    label: Pose | None
+    box: Box | None  # as labelled
+    hog: int | None  # its place in the reading, or None if it was missed
+    read: Pose | None
+    confidence: float | None
+    asked: bool
+
+    @property
+    def right(self) -> bool:
+        return self.read is not None and self.label in (self.read, None)
+
+
+@dataclass(frozen=True)
+class MarkedPhoto:
+    photo: LabelledPhoto
+    reading: Reading
+    pigs: list[MarkedPig]
+
+    @property
+    def imagined(self) -> int:
+        return len(self.reading.hogs) - sum(pig.hog is not None for pig in self.pigs)
+
+    @property
+    def right(self) -> bool:
+        contact = self.photo.contact
+        # A pile scores the same however its pigs lie.
+        piled = contact not in (None, Contact.APART)
+        pigs_right = all(pig.hog is not None if piled else pig.right for pig in self.pigs)
+        return pigs_right and not self.imagined and contact in (None, self.reading.contact)
+
+    def as_json(self) -> dict[str, Any]:
+        return self.reading.as_json(str(self.photo.path)) | {
+            "right": self.right,
+            "imagined": self.imagined,
+            "labelled_contact": self.photo.contact,
+            "labelled": [
+                {"pose": pig.label, "box": pig.box and [round(edge) for edge in pig.box], "hog": pig.hog}
+                for pig in self.pigs
+            ],
+        }
+
+
+def evaluate(
+    photos: Sequence[LabelledPhoto], reader: Reader, fixed_camera: bool, progress: Progress
+) -> Iterator[MarkedPhoto]:
+    """With a fixed camera, each folder's photos are the throws of one game, each read after the last."""
+    games: dict[Path, Memory] = {}
+    for done, photo in enumerate(photos, 1):
+        picture = read_photo(photo.path)
+        reading, learned = reader.judge(picture, games.get(photo.path.parent) or Memory())
+        if fixed_camera:
+            games[photo.path.parent] = learned
+        yield mark(photo, photo.boxes(*picture.shape[1::-1]) if photo.boxes else None, reading)
+        progress("Evaluating", done, len(photos))
+
+
+def mark(photo: LabelledPhoto, boxes: Sequence[Box] | None, reading: Reading) -> MarkedPhoto:
+    def likeness(pair: tuple[int, int]) -> float:
+        label, hog = pair[0], reading.hogs[pair[1]]
+        return boxes[label].iou(hog.box) if boxes else 1 + (photo.poses[label] is hog.pose)
+
+    matches: dict[int, int] = {}
+    for pair in sorted(
+        product(range(len(photo.poses)), range(len(reading.hogs))), key=likeness, reverse=True
+    ):
+        if likeness(pair) >= _LEAST_IOU and pair[0] not in matches and pair[1] not in matches.values():
+            matches[pair[0]] = pair[1]
+
+    def marked(label: int) -> MarkedPig:
+        index = matches.get(label)
+        hog = None if index is None else reading.hogs[index]
+        asked = any(doubt.hog == index if hog else doubt.about == "count" for doubt in reading.doubts)
+        box = boxes[label] if boxes else None
+        return MarkedPig(photo.poses[label], box, index, hog and hog.pose, hog and hog.confidence, asked)
+
+    return MarkedPhoto(photo, reading, [marked(label) for label in range(len(photo.poses))])

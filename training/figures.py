@@ -1,0 +1,83 @@
+"""The figures of an evaluation. docs/evaluating.md defines each."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+from ..rules.hogs import Pose
+from .evaluation import MarkedPhoto
+
+MISSED = "missed"
+_Z = 1.96  # for 95%
+
+
+@dataclass(frozen=True)
+class Share:
+    count: int
+    of: int
+
+    @classmethod
+    def true_among(cls, outcomes: Iterable[bool]) -> Self:
+        outcomes = list(outcomes)
+        return cls(sum(outcomes), len(outcomes))
+
+    @property
+    def value(self) -> float | None:
+        return self.count / self.of if self.of else None
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        """Wilson's, which stays honest near 0 and 1."""
+        middle = self.count + _Z**2 / 2
+        reach = _Z * math.sqrt(self.count * (1 - (self.value or 0)) + _Z**2 / 4)
+        return max(0, (middle - reach) / (self.of + _Z**2)), min(1, (middle + reach) / (self.of + _Z**2))
+
+    def __str__(self) -> str:
+        low, high = self.interval
+        return f"{self.count} of {self.of}, {self.value:.1%} ({low:.1%} to {high:.1%})" if self.of else "none"
+
+
+class Figures:
+    def __init__(self, photos: Sequence[MarkedPhoto]) -> None:
+        pigs = [pig for photo in photos for pig in photo.pigs]
+        posed = [pig for pig in pigs if pig.label]
+        self.counts = {
+            "pictures": len(photos),
+            "pigs": len(pigs),
+            "missed": sum(pig.hog is None for pig in pigs),
+            "imagined": sum(photo.imagined for photo in photos),
+        }
+        self.shares = {
+            "pose_accuracy": Share.true_among(pig.right for pig in posed),
+            "wrong_and_sure": Share.true_among(
+                bool(pig.read) and not pig.right and not pig.asked for pig in posed
+            ),
+            "asked": Share.true_among(pig.asked for pig in posed),
+            "pictures_right": Share.true_among(photo.right for photo in photos),
+            "pictures_wrong_and_sure": Share.true_among(
+                not photo.right and not photo.reading.doubts for photo in photos
+            ),
+            "pictures_asked": Share.true_among(bool(photo.reading.doubts) for photo in photos),
+        }
+        labelled = [pose for pose in Pose if any(pig.label is pose for pig in posed)]
+        self.poses = {
+            pose: Share.true_among(pig.right for pig in posed if pig.label is pose) for pose in labelled
+        }
+        cells = Counter((pig.label, pig.read or MISSED) for pig in posed)
+        self.confusion = {pose: {read: cells[pose, read] for read in (*Pose, MISSED)} for pose in labelled}
+
+    def lines(self) -> list[tuple[str, str]]:
+        """Each figure's name and value, for people."""
+        named = self.counts | self.shares | self.poses
+        return [(name.replace("_", " ").capitalize(), str(value)) for name, value in named.items()]
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            **self.counts,
+            **{name: share.value for name, share in self.shares.items()},
+            "per_pose": {pose: share.value for pose, share in self.poses.items()},
+            "intervals": {name: share.interval for name, share in (self.shares | self.poses).items()},
+            "confusion": self.confusion,
+        }

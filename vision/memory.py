@@ -1,0 +1,54 @@
+"""What a fixed camera learns of its table as a game goes on."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+import cv2
+import numpy as np
+
+from ..core.geometry import Array, Box
+from ..core.pictures import shrink
+from .slant import Slant
+
+_SMALL_SIDE = 320
+_NOISE_LEVELS = 14
+_MOST_CHANGED = 0.3  # of the picture: past this, the light or the camera has changed
+_LEAST_AREA, _MOST_THINGS = 16, 4
+
+
+@dataclass(frozen=True, eq=False)
+class Memory:
+    slant: Slant = field(default_factory=Slant.unknown)
+    bare_table: Array | None = None  # a small picture of it
+
+    def having_seen(self, picture: Array, pigs: Sequence[Box]) -> Self:
+        """Take the table's look from a still picture, except where pigs and their shadows cover it."""
+        small = _small(picture)
+        if self.bare_table is not None and self.bare_table.shape == small.shape:
+            small, scale = small.copy(), len(small) / len(picture)
+            for pig in pigs:
+                corners = (np.reshape(pig, (2, 2)) + np.array([[-1], [1]]) * pig.span * 0.6) * scale
+                (left, top), (right, bottom) = np.maximum(corners, 0).astype(int)
+                small[top:bottom, left:right] = self.bare_table[top:bottom, left:right]
+        return replace(self, bare_table=small)
+
+    def new_things(self, picture: Array) -> list[Box]:
+        """Around what lies on the table that didn't before, the largest first. A hand is too large."""
+        if self.bare_table is None or (small := _small(picture)).shape != self.bare_table.shape:
+            return []
+        changed = np.maximum.reduce(cv2.split(cv2.absdiff(small, self.bare_table))) > _NOISE_LEVELS
+        if changed.mean() > _MOST_CHANGED:
+            return []
+        joined = cv2.morphologyEx(changed.view(np.uint8), cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8))
+        patches = sorted(cv2.connectedComponentsWithStats(joined)[2][1:].tolist(), key=lambda row: -row[4])
+        scale = len(picture) / len(small)
+        return [
+            Box(left * scale, top * scale, (left + width) * scale, (top + height) * scale)
+            for left, top, width, height, area in patches
+            if area >= _LEAST_AREA and max(width, height) < _SMALL_SIDE / 4
+        ][:_MOST_THINGS]
+
+
+def _small(picture: Array) -> Array:
+    return shrink(picture, _SMALL_SIDE / max(picture.shape))

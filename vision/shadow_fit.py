@@ -1,0 +1,123 @@
+"""What a pig's shadow says of its pose.
+
+Each pose puts the table in another place under the pig. The shape's shadow is cast on that table, from
+whichever lamp matches the picture best, and the poses are compared by what is left unexplained.
+"""
+
+from collections.abc import Sequence
+from functools import cache
+
+import cv2
+import numpy as np
+
+from ..core.crop import Window
+from ..core.geometry import Array, turn_between
+from ..core.pig import MIDDLE, REAL_UP, balls
+from ..rules.hogs import Pose
+from .placing import Placed
+
+_SIDE = 56  # of the patch around the pig, in cells of a millimetre
+_WEIGHT = 24.0  # log odds for each factor of e between two misfits: docs/poses.md
+_OPAQUE = 2.2  # millimetres of pig that make a full shadow; thinner edges are partly lit
+_LAYER_TOPS = (4, 10)
+# Lamps from hard to soft: how far each blurs the shadow of the pig's low, middle and high parts.
+_SOFTNESSES = ((0.6, 0.6, 0.7), (0.7, 1.2, 1.5), (1.2, 2.5, 3), (1.5, 3, 5))
+# A lamp is how far along the table a point's shadow falls, for each millimetre of its height.
+_RINGS = ((0.25, 6), (0.5, 10), (0.75, 14), (1, 18), (1.3, 20), (1.7, 22), (2.2, 24), (3, 24))
+_LAMPS = np.hstack([reach * np.exp(2j * np.pi * np.arange(count) / count) for reach, count in _RINGS])
+_NUDGES = np.add.outer((-1, 0, 1), (-1j, 0, 1j)).ravel()
+_REFINEMENTS = 5
+
+
+def shadow_odds(picture: Array, outline: Array, rotation: Array, lens: float, poses: Sequence[Pose]) -> Array:
+    """How much the shadow favours each of `poses`. With no clear shadow, all are favoured alike."""
+    patch = _Patch(picture, outline, rotation, lens)
+    misfits = np.array([_Table(patch, pose).least_misfit() for pose in poses])
+    return (misfits.min() / misfits) ** (_WEIGHT * (1 - misfits.min()) ** 2)
+
+
+class _Patch:
+    """The table around a pig, less its own gentle changes of brightness."""
+
+    def __init__(self, picture: Array, outline: Array, rotation: Array, lens: float) -> None:
+        size = np.array(picture.shape[1::-1])
+        self.pig = Placed.fitted(outline - size / 2, rotation, lens * size.max())
+        scale = self.pig.position[2] / (lens * size.max())
+        window = Window(np.eye(2) * scale, _SIDE / 2 - self.pig.position[:2] - size / 2 * scale, _SIDE)
+        corners = np.rint((outline * scale + window.offset - 0.5) * 16).astype(np.int32)
+        covered = cv2.fillPoly(np.zeros((_SIDE, _SIDE), np.uint8), [corners], (1,), shift=4)
+        y, x = (np.indices((_SIDE, _SIDE), np.float32).reshape(2, -1) + 0.5) * 2 / _SIDE - 1
+        self._weights = (cv2.dilate(covered, np.ones((3, 3))).ravel() == 0) * np.exp(-(x * x + y * y) / 2)
+        self._trends = np.linalg.qr((np.stack([x**0, x, y, x * x, x * y, y * y]) * self._weights).T)[0]
+        # Red alone: a pig tints the table beside it, which in green and blue looks like a second shadow.
+        red = window.cut(picture)[..., 2].ravel() * self._weights
+        red -= self._trends @ (red @ self._trends)
+        self._red = red / (np.linalg.norm(red) + 1)
+
+    def to_cells(self, offsets: Array) -> Array:
+        """From millimetres beside the pig's middle, in the camera's frame, to x + iy."""
+        x, y, z = (offsets + self.pig.position).T
+        return (x + 1j * y) * self.pig.position[2] / z - complex(*self.pig.position[:2])
+
+    def misfits(self, shadows: Array) -> Array:
+        """The share of the patch's contrast that each shadow, as dark as suits it, leaves unexplained."""
+        shadows = shadows.reshape(-1, _SIDE**2) * self._weights
+        lengths = (shadows**2).sum(axis=1) - ((shadows @ self._trends) ** 2).sum(axis=1)
+        return 1 - np.minimum(shadows @ self._red, 0) ** 2 / (lengths + 0.5)
+
+
+class _Table:
+    """The table that one pose implies."""
+
+    def __init__(self, patch: _Patch, pose: Pose) -> None:
+        pig, self._patch = patch.pig, patch
+        up, points = pig.rotation @ REAL_UP[pose], _filling() @ pig.rotation.T
+        self._heights = (points + pig.position) @ up - pig.floor(up)
+        feet = points - self._heights[:, None] * up
+        self._feet, self._layers = patch.to_cells(feet), np.digitize(self._heights, _LAYER_TOPS)
+        along = turn_between(np.array([0, 0, -1.0]), up)[:, :2].T
+        self._axes = patch.to_cells(feet.mean(axis=0) + along) - patch.to_cells(feet.mean(axis=0))
+        self._foreshortening = max(abs((self._axes[0].conjugate() * self._axes[1]).imag), 0.2)
+
+    def least_misfit(self) -> float:
+        rough = _blurred(np.minimum(self._thickness(_LAMPS, 0, 1)[0], 1), 1.5)
+        lamp = _LAMPS[self._patch.misfits(rough).argmin()]
+        misfits = np.ones(1)
+        for step in 0.16 * max(1, abs(lamp)) * 0.6 ** np.arange(_REFINEMENTS):
+            lamps = lamp + _NUDGES * step
+            up_to = np.minimum(self._thickness(lamps, self._layers, 3).cumsum(axis=0), 1)
+            layers = np.diff(up_to, axis=0, prepend=np.float32(0))
+            misfits = self._patch.misfits(
+                np.array([sum(map(_blurred, layers, soft)) for soft in _SOFTNESSES])
+            )
+            lamp = lamps[misfits.argmin() % len(lamps)]
+        return float(misfits.min())
+
+    def _thickness(self, lamps: Array, layers: Array | int, count: int) -> Array:
+        """For each layer, lamp and cell, how much pig is in the light's way. 1 is opaque."""
+        spots = self._feet + np.outer(self._axes @ (np.real(lamps), np.imag(lamps)), self._heights)
+        side = _SIDE + 2  # with a margin, to take what falls outside
+        x, y = (np.clip(axis + side / 2, 0, side - 1).astype(int) for axis in (spots.real, spots.imag))
+        cells = ((layers * len(lamps) + np.arange(len(lamps))[:, None]) * side + y) * side + x
+        counts = np.bincount(cells.ravel(), minlength=count * len(lamps) * side**2).astype(np.float32)
+        scales = (self._foreshortening * np.hypot(1, abs(lamps)) / _OPAQUE).astype(np.float32)
+        return _blurred(counts.reshape(count, -1, side, side)[..., 1:-1, 1:-1], 0.6) * scales[:, None, None]
+
+
+def _blurred(patches: Array, spread: float) -> Array:
+    return _blur(spread) @ patches @ _blur(spread).T
+
+
+@cache
+def _blur(spread: float) -> Array:
+    apart = np.subtract.outer(np.arange(_SIDE), np.arange(_SIDE)) / spread
+    weights = np.exp(-(apart**2) / 2) * (abs(apart) < 4)
+    return (weights / weights.sum(axis=1, keepdims=True)).astype(np.float32)
+
+
+@cache
+def _filling() -> Array:
+    """A point for each cubic millimetre of the pig, from its middle."""
+    grid = np.mgrid[-13:13, -8:8, 0:16].reshape(3, -1).T + 0.5
+    inside = (np.linalg.norm(grid[:, None] - balls()[:, :3], axis=2) < balls()[:, 3]).any(axis=1)
+    return grid[inside] - MIDDLE
