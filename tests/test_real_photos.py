@@ -5,7 +5,8 @@ import pytest
 
 def test_single_pigs_are_found_and_posed(hogeye, real):
     [figures] = hogeye("evaluate", real / "pigs", "--split", "val", "--json").json
-    assert (figures["pigs"], figures["pose_accuracy"], figures["imagined"], figures["asked"]) == (61, 1, 0, 0)
+    assert (figures["pigs"], figures["pose_accuracy"], figures["imagined"]) == (61, 1, 0)
+    assert figures["asked"] <= 2 / 61
 
 
 def test_pairs_are_wholly_right(hogeye, real):

@@ -12,8 +12,8 @@ from ..core.reading import SURE, Doubt
 from ..rules.hogs import Contact, Pose
 from .poses import Posed
 
-_MOST_HIDDEN = 0.3
-_SURE_CRISPNESS = 0.35  # a vaguer outline may be that of a shadow, or of two pigs
+_MOST_HIDDEN = 0.1
+_MOST_ERROR = 16  # degrees: a pig this hard to make out may be a shadow, or two pigs
 _SURE_PIXELS, _AMPLE_PIXELS = 28, 40  # a pig's span
 _DARK_PIG, _DARK_PICTURE = 55, 40  # of 255, for the brightest parts
 _BLURRED, _SMEARED = 1.25, 1.1
@@ -34,8 +34,7 @@ class Advice(StrEnum):
 
 
 def confidence_in(pig: Posed) -> float:
-    seen = pig.sighting
-    unfit = pig.hidden > _MOST_HIDDEN or seen.box.span < _SURE_PIXELS or seen.crispness < _SURE_CRISPNESS
+    unfit = pig.hidden > _MOST_HIDDEN or pig.sighting.box.span < _SURE_PIXELS or pig.error > _MOST_ERROR
     return min(float(pig.chances.max()), _CAPPED if unfit else 1)
 
 
@@ -85,7 +84,7 @@ def _sharpness(crop: Array) -> float:
     def steepest(blur: float) -> float:
         smooth = cv2.GaussianBlur(crop.astype(np.float32), (0, 0), blur)
         across, down = (cv2.Sobel(smooth, -1, *order) for order in ((1, 0), (0, 1)))
-        return float(np.quantile(np.hypot(across, down).max(axis=2), 0.97))
+        return float(np.quantile(np.hypot(across, down).max(axis=2), 0.996))
 
     return steepest(0.8) / (steepest(2) + 1e-6)
 

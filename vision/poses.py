@@ -27,6 +27,7 @@ class Posed:
     sighting: Sighting
     chances: Array  # in the order of Pose
     rotation: Array
+    error: float = _FIRST_LOOK_ERROR  # degrees by which the rotation is expected to be off
     hidden: float = 0.0  # about what share of the pig can't be seen
 
 
@@ -57,7 +58,8 @@ def settle_poses(
     for index in hard:
         lies[index] = _with_shadow(picture, sightings[index], lies[index], chances[index], learned.lens)
         chances, learned = slant.weigh(lies)
-    return list(map(Posed, sightings, chances, [lie.rotation for lie in lies], hidden)), learned
+    rotations, errors = [lie.rotation for lie in lies], [lie.error for lie in lies]
+    return list(map(Posed, sightings, chances, rotations, errors, hidden)), learned
 
 
 def offset_of(pig: Sighting, picture: Array) -> Array:
@@ -77,11 +79,11 @@ def _with_shadow(picture: Array, pig: Sighting, lie: Lie, chances: Array, lens: 
 
 
 def _cut_off(pig: Sighting, picture: Array) -> float:
-    """How much of the pig's span lies along an edge of the picture. Little does unless it goes on beyond."""
+    """A guess at the share of the pig beyond the picture, from how far its outline runs along an edge."""
     size, span = np.array(picture.shape[1::-1]), pig.box.span
     on_edges = 0.01 * span > np.hstack([pig.outline, size - pig.outline]).T
     stretches = (pig.outline[on_edge] for on_edge in on_edges if on_edge.any())
-    return max((float(np.ptp(stretch, axis=0).max()) / span for stretch in stretches), default=0.0)
+    return max((float(np.ptp(stretch, axis=0).max()) / span for stretch in stretches), default=0.0) ** 2
 
 
 def _is_plain(pig: Sighting, chances: Array, picture: Array) -> bool:

@@ -41,10 +41,10 @@ def tone(light: Array, gamma: float) -> Array:
     return cv2.cvtColor(cv2.convertScaleAbs(cv2.pow(rolled_off, gamma), alpha=255), cv2.COLOR_RGB2BGR)
 
 
-def degrade(picture: Array, rng: Rng, most_blur: float) -> Array:
+def degrade(picture: Array, rng: Rng, most_blur: float, shake_share: float = 0.15) -> Array:
     """Soft focus, shake, sharpening, noise and compression. `most_blur` is in pixels."""
     picture = cv2.GaussianBlur(picture, (0, 0), 0.35 + most_blur * rng.random() ** 3)
-    if rng.random() < 0.15:
+    if rng.random() < shake_share:
         streak = np.zeros((15, 15), np.float32)
         reach = np.rint(rng.uniform(-1, 1, 2) * min(7, 2 * most_blur)).astype(int)
         cv2.line(streak, (7 - reach).tolist(), (7 + reach).tolist(), (1,))

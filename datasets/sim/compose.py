@@ -130,7 +130,7 @@ def furnish(scene: Scene, rng: Rng, photos: Sequence[Path], busyness: float) -> 
         if all(len(set(lining.covers(*pig.body.points(every=20).T[:2]))) == 1 for pig in scene.pigs):
             matching = np.mean((lining.picture[::16, ::16] / 255) ** 2.2, axis=(0, 1)) * lining.tint
             walls = props.tray_walls(floor, matching if rng.random() < 0.6 else any_colour(rng), rng)
-            if not any(_hides(walls, pig.body, camera) for pig in scene.pigs):
+            if not any(hides(walls, pig.body, camera) for pig in scene.pigs):
                 surfaces, things, tray = [*surfaces, lining], [*things, walls], floor
     if rng.random() < 0.11 * busyness:
         surfaces.append(printed_card(rng, _drawings(), spot_in_view()[:2]))
@@ -143,7 +143,7 @@ def furnish(scene: Scene, rng: Rng, photos: Sequence[Path], busyness: float) -> 
         hand = props.hand(rng)
         hand = moved(hand, spot_in_view() - hand.rotation[:, 0] * (1, 1, 0) * rng.uniform(20, 120))
         below_camera = hand.points(every=20)[:, 2].max() < camera.position[2] - 20
-        if below_camera and not any(_hides(hand, pig.body, camera) for pig in scene.pigs):
+        if below_camera and not any(hides(hand, pig.body, camera) for pig in scene.pigs):
             things.append(hand)
     return replace(scene, surfaces=surfaces, props=things, tray=tray)
 
@@ -154,7 +154,7 @@ def _clearance(first: Body, second: Body) -> float:
     )
 
 
-def _hides(obstacle: Body, pig: Body, camera: Camera) -> bool:
+def hides(obstacle: Body, pig: Body, camera: Camera) -> bool:
     points = pig.points(every=60).astype(np.float32)
     return len(obstacle.blocks(points, unit(camera.position - points).astype(np.float32))) > 0.35 * len(
         points

@@ -18,6 +18,7 @@ from . import props
 from .arrange import SCULPTS, Litter, gap_between
 from .camera_faults import Exposure, degrade
 from .chance import Rng, log_uniform
+from .compose import hides
 from .dataset import background_photos, write_image
 from .lighting import random_lighting
 from .paint import any_colour
@@ -76,7 +77,7 @@ class _Game:
         for box in boxes:
             self._redraw(picture, scene, box)
         optics = np.random.default_rng(self._optics_seed)
-        write_image(path, degrade(picture, optics, most_blur=self._length / 35))
+        write_image(path, degrade(picture, optics, most_blur=self._length / 35, shake_share=0))
         return {
             "poses": [pig.pose for pig in pigs],
             "boxes": np.round(boxes).astype(int).tolist(),
@@ -93,6 +94,8 @@ class _Game:
             first, second = (
                 self._litter.resting(spot, pose) for spot, pose in zip(spots, poses, strict=True)
             )
+            if any(hides(wall, pig.body, camera) for wall in self._stage.props for pig in (first, second)):
+                continue
             if touching:
                 second = self._litter.beside(first, second, 0)
                 if self._is_in_pen(second.body.centre * (1, 1, 0)):
