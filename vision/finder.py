@@ -53,7 +53,7 @@ class PigFinder:
         for box in _where_another_may_be(pigs[0]) if len(pigs) == 1 else []:
             if len(pigs := consider(box, _CONFIDENT)) > 1:
                 break
-        # Or both may, and then the mask is vague. A closer look at each end of the pile parts them.
+        # Or both may. A closer look at each end of the pile parts them.
         if len(pigs) < 2 and (pile := _likely_pile(pigs, detections)):
             for box in _ends_of(pile):
                 if len(pigs := consider(box, max(detections[0].score, _CONFIDENT))) > 1:
@@ -111,9 +111,14 @@ def _where_another_may_be(pig: Sighting) -> list[Box]:
 
 
 def _likely_pile(pigs: list[Sighting], detections: list[Detection]) -> Box | None:
-    if not detections or (pigs and pigs[0].crispness >= _CRISP):
+    """A good detection that holds no pig, or has room for another; or else a pig with a vague mask."""
+    if not detections:
         return None
-    return pigs[0].box if pigs else detections[0].box if detections[0].score >= _LEAST_PILE_SCORE else None
+    box, score = detections[0]
+    roomy = all(0.8 * pig.box.area < box.shared_area(pig.box) < 0.65 * box.area for pig in pigs)
+    if roomy and score >= _LEAST_PILE_SCORE:
+        return box
+    return pigs[0].box if pigs and pigs[0].crispness < _CRISP else None
 
 
 def _ends_of(pile: Box) -> list[Box]:
