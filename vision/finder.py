@@ -49,7 +49,11 @@ class PigFinder:
         for box, score in detections:
             if box.span >= 0.7 * _LEAST_PIXELS and (score >= _CONFIDENT or is_wanted(box)):
                 pigs = consider(box, score)
-        # The detector may take a pile for one pig, where the crop network sees the other beside it.
+        # The detector may miss a pig on a busy cloth, which a fixed camera sees arrive all the same.
+        for box in memory.new_things(picture) if len(pigs) < 2 else []:
+            if is_wanted(box):
+                pigs = consider(box, _NEW_THING_SCORE)
+        # It may take a pile for one pig, where the crop network sees the other beside it.
         for box in _where_another_may_be(pigs[0]) if len(pigs) == 1 else []:
             if len(pigs := consider(box, _CONFIDENT)) > 1:
                 break
@@ -58,12 +62,10 @@ class PigFinder:
             for box in _ends_of(pile):
                 if len(pigs := consider(box, max(detections[0].score, _CONFIDENT))) > 1:
                     break
-        # The detector may miss a pig on a busy cloth, which a fixed camera sees arrive all the same.
-        for box in memory.new_things(picture) if len(pigs) < 2 else []:
-            if is_wanted(box):
-                pigs = consider(box, _NEW_THING_SCORE)
         if len(pigs) == 1:
             pigs = self._two_or_vouched(picture, pigs[0], beliefs)
+        # A shadow or a reflection is shaped like a pig too, so a third has to be plainly seen.
+        pigs[2:] = [pig for pig in pigs[2:] if pig.crispness >= _CRISP]
         suspects = [box for box, score in detections if score >= _CONFIDENT and is_wanted(box)]
         return pigs, [box for box in suspects if all(_same_size(box, pig.box) for pig in pigs)]
 

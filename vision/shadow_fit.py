@@ -95,13 +95,17 @@ class _Table:
 
     def _thickness(self, lamps: Array, layers: Array | int, count: int) -> Array:
         """For each layer, lamp and cell, how much pig is in the light's way. 1 is opaque."""
-        spots = self._feet + np.outer(self._axes @ (np.real(lamps), np.imag(lamps)), self._heights)
+        spots = self._feet + np.outer(self._axes @ _parts(lamps), self._heights)
         side = _SIDE + 2  # with a margin, to take what falls outside
-        x, y = (np.clip(axis + side / 2, 0, side - 1).astype(int) for axis in (spots.real, spots.imag))
+        x, y = (np.clip(axis + side / 2, 0, side - 1).astype(int) for axis in _parts(spots))
         cells = ((layers * len(lamps) + np.arange(len(lamps))[:, None]) * side + y) * side + x
         counts = np.bincount(cells.ravel(), minlength=count * len(lamps) * side**2).astype(np.float32)
         scales = (self._foreshortening * np.hypot(1, abs(lamps)) / _OPAQUE).astype(np.float32)
         return _blurred(counts.reshape(count, -1, side, side)[..., 1:-1, 1:-1], 0.6) * scales[:, None, None]
+
+
+def _parts(points: Array) -> tuple[Array, Array]:
+    return np.real(points), np.imag(points)
 
 
 def _blurred(patches: Array, spread: float) -> Array:

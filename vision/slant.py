@@ -13,7 +13,7 @@ import numpy as np
 
 from ..core.geometry import Array, unit, view_turn
 from ..core.pig import REAL_UP, RESTING_SLACK
-from ..rules.hogs import RESTING_POSES
+from ..rules.hogs import RESTING_POSES, Pose
 
 # Focal lengths, over the picture's longer side: from a wide webcam to a zoomed or cropped photo.
 _LENSES = np.array([0.55, 0.75, 1.05, 1.8])
@@ -24,6 +24,8 @@ _UPS = np.array([REAL_UP[pose] for pose in RESTING_POSES])
 _SLACK = np.array([RESTING_SLACK[pose] for pose in RESTING_POSES])
 # An implied normal is mostly within its spread, at times three times as far off, and rarely anywhere.
 _WIDE, _WIDE_SHARE, _BLUNDER_SHARE = 2.5, 0.04, 0.002
+# What props a pig may be out of sight, so however it looks, one that misfits a known table is in doubt.
+_LEAST_CHANCES = np.array([0.02 * (pose is Pose.OTHER) for pose in Pose])
 _MOVED_CHANCE = 0.002  # that the camera was moved between two throws
 
 
@@ -67,17 +69,20 @@ class Slant:
         """The best estimate of the focal length, over the picture's longer side."""
         return float(np.exp(self.chances.sum(axis=1) @ np.log(_LENSES)))
 
+    def _is_known(self) -> bool:
+        return bool(self.chances.sum(axis=0) @ (_normals() @ self.normal > np.cos(np.radians(8))) > 0.9)
+
     def weigh(self, pigs: Sequence[Lie]) -> tuple[list[Array], Self]:
         """Each pig's chance of each Pose, given the others; and the slant that the next throw can assume."""
         fits = [pig.fits().reshape(len(pig.pose_chances), -1) for pig in pigs]
-        support = [
-            pig.pose_chances.astype(np.float32) @ fit + 1e-6 for pig, fit in zip(pigs, fits, strict=True)
-        ]
+        least = _LEAST_CHANCES * self._is_known()
+        looks = [np.maximum(pig.pose_chances, least).astype(np.float32) for pig in pigs]
+        support = [look @ fit + 1e-6 for look, fit in zip(looks, fits, strict=True)]
         learned = self.chances.ravel() * np.prod(support, axis=0)
         learned /= learned.sum()
         poses = [
-            pig.pose_chances * (fit @ (learned / own))
-            for pig, fit, own in zip(pigs, fits, support, strict=True)
+            look * (fit @ (learned / own)).astype(float)
+            for look, fit, own in zip(looks, fits, support, strict=True)
         ]
         # Never certain: when pigs keep contradicting what was learned, the usual slants take over again.
         after = (1 - _MOVED_CHANCE) * learned.reshape(self.chances.shape) + _MOVED_CHANCE * _usual_slants()

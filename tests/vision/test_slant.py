@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from hogeye.core.geometry import turn_about_z, turn_between, view_turn
 from hogeye.core.pig import RESTING_UP
+from hogeye.core.reading import SURE
 from hogeye.rules.hogs import RESTING_POSES, Pose
 from hogeye.vision.slant import Lie, Slant
 
@@ -77,3 +78,10 @@ def test_a_pig_that_leans_in_no_pose_on_a_known_table_is_propped():
     leaning = lie(Pose.RAZORBACK, normal(50), rng, {Pose.RAZORBACK: 0.95, Pose.OTHER: 0.05})
     chances, _ = played(Slant.unknown(), table, 10, rng).weigh([leaning, lie(Pose.SIDE, table, rng)])
     assert list(map(best, chances)) == [Pose.OTHER, Pose.SIDE]
+
+
+def test_such_a_pig_is_in_doubt_even_if_nothing_is_seen_to_prop_it():
+    rng, table = np.random.default_rng(0), normal(10)
+    leaning = lie(Pose.RAZORBACK, normal(50), rng, {Pose.RAZORBACK: 1, Pose.OTHER: 0})
+    chances, _ = played(Slant.unknown(), table, 10, rng).weigh([leaning, lie(Pose.SIDE, table, rng)])
+    assert chances[0].max() < SURE < chances[1].max()
