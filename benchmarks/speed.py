@@ -49,7 +49,7 @@ def main() -> None:
         time_readings(f"Two pigs at {name}", reader, resized)
 
     if real := os.environ.get("HOGEYE_REAL_PHOTOS"):
-        # The slow case: with no pig to stop at, the crop network checks every die that the detector suspects.
+        # With no pig to stop at, the crop network checks every die that the detector suspects.
         trays = [cv2.resize(read_photo(path), (1280, 720)) for path in photos_in(Path(real, "trays"))]
         time_readings("Real trays of dice at 720p", reader, trays * 5)
 
