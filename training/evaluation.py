@@ -1,5 +1,6 @@
 """Reading a labelled dataset as play would, and marking each reading against its labels."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import product
@@ -69,12 +70,13 @@ def evaluate(
     photos: Sequence[LabelledPhoto], reader: Reader, fixed_camera: bool, progress: Progress
 ) -> Iterator[MarkedPhoto]:
     """With a fixed camera, each folder's photos are the throws of one game, each read after the last."""
-    games: dict[Path, Memory] = {}
+    games: dict[Path, Memory] = defaultdict(Memory)
     for done, photo in enumerate(photos, 1):
         picture = read_photo(photo.path)
-        reading, learned = reader.judge(picture, games.get(photo.path.parent) or Memory())
         if fixed_camera:
-            games[photo.path.parent] = learned
+            reading, games[photo.path.parent] = reader.judge(picture, games[photo.path.parent])
+        else:
+            reading = reader.read(picture)
         yield mark(photo, photo.boxes(*picture.shape[1::-1]) if photo.boxes else None, reading)
         progress("Evaluating", done, len(photos))
 

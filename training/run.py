@@ -24,7 +24,7 @@ from .real_pigs import RealPig, label_real_pigs
 from .renders import Renders
 from .trainer import Course, export_learner, train
 
-# What the shipped weights had. A run's effort scales these.
+# A run's effort scales these. docs/model-card.md says how the shipped weights differ.
 _CLOSE_UPS, _POSE_VIEWS, _VIEWS = 40_000, 120_000, 16_000
 _CROP_STEPS_ON_RENDERS, _CROP_STEPS, _CROP_STEPS_ON_HARD = 4_000, 33_000, 4_500
 _POSE_STEPS_ON_RENDERS, _POSE_STEPS = 14_000, 800

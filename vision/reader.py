@@ -27,20 +27,23 @@ class Reader:
 
     def read(self, picture: Array) -> Reading:
         """A photo on its own."""
-        return self.judge(picture, Memory())[0]
+        return self._settle(picture, Memory())[0]
 
     def judge(self, picture: Array, memory: Memory) -> tuple[Reading, Memory]:
         """Pigs at rest, given what is known of the table; and what is known of it after them."""
-        sightings, suspects = self._finder.find(picture, memory)
-        pigs, slant = settle_poses(self._pose_network, picture, sightings, memory.slant)
-        memory = replace(memory, slant=slant).having_seen(picture, [pig.box for pig in sightings])
-        return _reading(picture, pigs, suspects, slant), memory
+        reading, slant = self._settle(picture, memory)
+        return reading, replace(memory, slant=slant).having_seen(picture, [hog.box for hog in reading.hogs])
 
     def glance(self, picture: Array, memory: Memory) -> Reading:
         """A quick reading, good enough to follow pigs that may still be moving."""
         sightings, suspects = self._finder.find(picture, memory)
         pigs = [Posed(pig, pig.pose_chances, pig.rotation) for pig in sightings]
         return _reading(picture, pigs, suspects, memory.slant)
+
+    def _settle(self, picture: Array, memory: Memory) -> tuple[Reading, Slant]:
+        sightings, suspects = self._finder.find(picture, memory)
+        pigs, slant = settle_poses(self._pose_network, picture, sightings, memory.slant)
+        return _reading(picture, pigs, suspects, slant), slant
 
 
 def _reading(picture: Array, pigs: list[Posed], suspects: Sequence[Box], slant: Slant) -> Reading:

@@ -6,7 +6,7 @@ normals 35 degrees apart, so the slant tells which it is. Each pig that is read 
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from typing import Self
 
 import numpy as np
@@ -22,7 +22,7 @@ _DIRECTIONS = 2400  # over the half of the sphere that faces the camera: about 3
 
 _UPS = np.array([REAL_UP[pose] for pose in RESTING_POSES])
 _SLACK = np.array([RESTING_SLACK[pose] for pose in RESTING_POSES])
-# An implied normal is mostly within its spread, at times three times as far off, and rarely anywhere.
+# An implied normal is mostly within its spread, at times much further off, and rarely anywhere.
 _WIDE, _WIDE_SHARE, _BLUNDER_SHARE = 2.5, 0.04, 0.002
 # What props a pig may be out of sight, so however it looks, one that misfits a known table is in doubt.
 _LEAST_CHANCES = np.array([0.02 * (pose is Pose.OTHER) for pose in Pose])
@@ -38,6 +38,7 @@ class Lie:
     error: float  # degrees by which the rotation is expected to be off
     offset: Array  # of the pig from the picture's middle, over the picture's longer side
 
+    @cached_property
     def fits(self) -> Array:
         """For each Pose, how well it fits each lens and normal. Over all normals, that averages about 1."""
         turns = np.array([view_turn(np.append(self.offset, lens)) for lens in _LENSES])
@@ -74,7 +75,7 @@ class Slant:
 
     def weigh(self, pigs: Sequence[Lie]) -> tuple[list[Array], Self]:
         """Each pig's chance of each Pose, given the others; and the slant that the next throw can assume."""
-        fits = [pig.fits().reshape(len(pig.pose_chances), -1) for pig in pigs]
+        fits = [pig.fits.reshape(len(pig.pose_chances), -1) for pig in pigs]
         least = _LEAST_CHANCES * self._is_known()
         looks = [np.maximum(pig.pose_chances, least).astype(np.float32) for pig in pigs]
         support = [look @ fit + 1e-6 for look, fit in zip(looks, fits, strict=True)]
