@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 from ..core.errors import HogEyeError
+from ..datasets.trials import Trial
 from .output import JsonOption, print_json, print_line, progress_bars
 
 SeedOption = Annotated[int, typer.Option(min=0, max=2**31, help="The same seed gives the same pictures.")]
@@ -18,11 +19,8 @@ class Network(StrEnum):
     CROP = "crop"
     POSE = "pose"
     DETECTOR = "detector"
-
-
-class Frequencies(StrEnum):
-    KERN = "kern"
-    EQUAL = "equal"
+    TRAY = "tray"
+    CHANGE = "change"
 
 
 def simulate(
@@ -38,7 +36,7 @@ def simulate(
         bool, typer.Option("--demo", help="Write the demo's throws to OUT/demo.mp4 instead.")
     ] = False,
     webcam: Annotated[
-        Frequencies | None,
+        Trial | None,
         typer.Option(help="Render games under a fixed 720p webcam instead, to evaluate on."),
     ] = None,
     json: JsonOption = False,
@@ -48,6 +46,7 @@ def simulate(
         from ..datasets.folders import claim
         from ..datasets.sim import dataset
         from ..datasets.sim.demo import write_demo
+        from ..datasets.sim.film import simulate_films
         from ..datasets.sim.webcam import Games, simulate_games
 
     with progress_bars() as progress:
@@ -56,8 +55,8 @@ def simulate(
             out /= "demo.mp4"
             write_demo(out, seed, progress)
         elif webcam:
-            games = Games(seed, webcam is Frequencies.EQUAL, tuple(backgrounds or ()))
-            simulate_games(out, games, count, progress)
+            write = simulate_films if webcam is Trial.FILMS else simulate_games
+            write(out, Games(seed, webcam, tuple(backgrounds or ())), count, progress)
         else:
             pig_pixels = (30, max(30, 0.8 * min(width, height)))
             recipe = dataset.Recipe(seed, (width, height), pig_pixels, backgrounds=tuple(backgrounds or ()))
@@ -89,6 +88,7 @@ def train(
     with progress_bars() as progress:
         run = Run(out, photos, effort, seed, progress)
         steps = run.build_crop_network, run.build_pose_network, run.build_detector
+        steps += run.build_tray_network, run.build_change_network
         for network, build in zip(Network, steps, strict=True):
             if only in (network, None):
                 build()

@@ -1,20 +1,20 @@
 """`hogeye read` and `hogeye replay`."""
 
 from collections.abc import Iterator
+from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from ..core.errors import HogEyeError
-from ..rules.hogs import Contact
+from ..rules.hogs import Contact, Place
 from .output import JsonOption, complain, describe_score, print_json, print_line, progress_bars
 
 if TYPE_CHECKING:
     from ..core.frames import Frame
     from ..core.reading import Reading
 
-# HogEye finds no tray yet, so the whole view is the pigpen either way.
 NoTrayOption = Annotated[bool, typer.Option("--no-tray", help="Take the whole view as the pigpen.")]
 
 
@@ -36,7 +36,7 @@ def read(
             try:
                 if path.is_dir():
                     raise HogEyeError(f"{path}: no photos in this folder")
-                reading = reader.read(read_photo(path))
+                reading = reader.read(read_photo(path), find_tray=not no_tray)
             except HogEyeError as error:
                 complain(str(error))
                 failed = True
@@ -53,22 +53,30 @@ def replay(
     video: Annotated[Path, typer.Argument(help="A video file, or `demo`.", readable=False)],
     json: JsonOption = False,
     no_tray: NoTrayOption = False,
+    out: Annotated[
+        Path | None,
+        typer.Option(metavar="ANNOTATED.mp4", help="Also write the video, with the verdicts drawn on."),
+    ] = None,
 ) -> None:
     """Score each throw in a video."""
-    from ..core.video import Video
+    from ..core.video import Video, video_writer
     from ..vision.reader import Reader
+    from ..vision.replay import final_throws
     from ..vision.sources import DEMO, DEMO_CLIP
-    from ..vision.throws import final_throws
+    from ..vision.throws import ThrowFollower
 
-    clip = Video.from_file(DEMO_CLIP if str(video) == DEMO else video)
-    with progress_bars(quiet_in_logs=True) as progress:
+    path = DEMO_CLIP if str(video) == DEMO else video
+    clip, follower = Video.from_file(path), ThrowFollower(Reader(), finds_tray=not no_tray)
+    if out and out.exists() and out.samefile(path):
+        raise HogEyeError(f"{out}: that is the video being replayed; choose another name for --out")
+    with progress_bars(quiet_in_logs=True) as progress, video_writer(out) if out else nullcontext() as show:
 
         def frames() -> Iterator["Frame"]:
             for frame in clip.frames():
                 progress("Seconds replayed", int(frame.time), int(max(clip.duration or 0, frame.time, 1)))
                 yield frame
 
-        for throw in final_throws(frames(), Reader()):
+        for throw in final_throws(frames(), follower, show):
             if json:
                 print_json(throw.as_json(str(video)))
             else:
@@ -76,9 +84,10 @@ def replay(
 
 
 def _describe(reading: "Reading") -> str:
-    if not reading.hogs:
+    hogs = [hog.pose + ("" if hog.place is Place.INSIDE else f" ({hog.place})") for hog in reading.hogs]
+    poses = " + ".join(hogs + ["out of view (escaped)"] * reading.gone)
+    if not poses and not reading.doubts:
         return "no pigs"
-    poses = " + ".join(hog.pose for hog in reading.hogs)
     contact = "" if reading.contact is Contact.APART else f", {reading.contact}"
     doubts = "".join(f" (Not sure. {doubt.question})" for doubt in reading.doubts)
-    return f"{poses}{contact}: {describe_score(reading.score)}{doubts}"
+    return f"{poses or 'no pigs'}{contact}: {describe_score(reading.score)}{doubts}"

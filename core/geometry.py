@@ -1,7 +1,9 @@
 """Boxes in a picture, and directions in a camera's frame: x right, y down, z into the scene."""
 
+import math
 from typing import Any, NamedTuple, Self
 
+import cv2
 import numpy as np
 from numpy.typing import NDArray
 
@@ -47,6 +49,15 @@ class Box(NamedTuple):
     def centre(self) -> tuple[float, float]:
         return (self.left + self.right) / 2, (self.top + self.bottom) / 2
 
+    def widened(self, share: float) -> "Box":
+        """By this share of its span on every side."""
+        margin = share * self.span
+        return Box(self.left - margin, self.top - margin, self.right + margin, self.bottom + margin)
+
+    def apart(self, other: "Box") -> float:
+        """How far their centres are from each other, in spans of the larger."""
+        return math.dist(self.centre, other.centre) / max(self.span, other.span)
+
     def shared_area(self, other: "Box") -> float:
         width = min(self.right, other.right) - max(self.left, other.left)
         height = min(self.bottom, other.bottom) - max(self.top, other.top)
@@ -82,3 +93,9 @@ def nearest_rotation(matrix: Array) -> Array:
     left, _, right = np.linalg.svd(matrix)
     left[:, 2] *= np.sign(np.linalg.det(left @ right))
     return left @ right
+
+
+def fill(outline: Array, side: int) -> Array:
+    """A square 8-bit mask of the polygon."""
+    corners = np.rint((np.clip(outline, -1e4, 1e4) - 0.5) * 16).astype(np.int32)
+    return cv2.fillPoly(np.zeros((side, side), np.uint8), [corners], (255,), shift=4)

@@ -6,6 +6,7 @@ from typing import Any, Literal
 from ..rules.grave_danger.score import Score, score
 from ..rules.hogs import Contact, Hog, Landing, Place, Pose
 from .geometry import Box
+from .tray import Outline, Tray
 
 SURE = 0.9  # Anything less likely than this raises a doubt.
 
@@ -15,8 +16,13 @@ class SeenHog:
     pose: Pose
     confidence: float
     box: Box
-    outline: tuple[tuple[float, float], ...]
+    outline: Outline
     place: Place = Place.INSIDE
+
+    @property
+    def label(self) -> str:
+        where = {Place.INSIDE: "", Place.WALL: ", at the wall", Place.ESCAPED: ", escaped"}
+        return self.pose.label.capitalize() + where[self.place]
 
 
 @dataclass(frozen=True)
@@ -31,14 +37,14 @@ class Reading:
     hogs: tuple[SeenHog, ...] = ()
     contact: Contact = Contact.APART
     doubts: tuple[Doubt, ...] = ()
+    tray: Tray | None = None
+    gone: int = 0  # pigs that were seen to fly out of view
 
     @property
     def landing(self) -> Landing | None:
         """The first two pigs, which are the ones in play."""
-        if len(self.hogs) < 2:
-            return None
-        first, second = (Hog(hog.pose, hog.place) for hog in self.hogs[:2])
-        return Landing((first, second), self.contact)
+        hogs = [Hog(hog.pose, hog.place) for hog in self.hogs] + [Hog(None, Place.ESCAPED)] * self.gone
+        return Landing((hogs[0], hogs[1]), self.contact) if len(hogs) >= 2 else None
 
     @property
     def score(self) -> Score | None:
@@ -47,7 +53,7 @@ class Reading:
     def as_json(self, source: str) -> dict[str, Any]:
         return {
             "source": source,
-            "tray": None,
+            "tray": self.tray and {"floor": [[round(x), round(y)] for x, y in self.tray.floor]},
             "hogs": [
                 {
                     "pose": hog.pose,
@@ -56,6 +62,10 @@ class Reading:
                     "place": hog.place,
                 }
                 for hog in self.hogs
+            ]
+            + [
+                {"pose": None, "confidence": 0.0, "box": None, "place": Place.ESCAPED}
+                for _ in range(self.gone)
             ],
             "contact": self.contact,
             "doubts": [asdict(doubt) for doubt in self.doubts],
@@ -68,7 +78,7 @@ class Throw:
     id: int
     time: float
     reading: Reading
-    thrown: tuple[bool, ...]  # for each hog
+    thrown: tuple[bool, ...]  # for each hog, and then each that is gone
 
     def as_json(self, source: str) -> dict[str, Any]:
         fields = self.reading.as_json(source)

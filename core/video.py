@@ -1,21 +1,26 @@
 """Video files and streams, through PyAV. Imported only for those: on macOS its libraries overlap OpenCV's."""
 
-from collections.abc import Generator, Iterable
-from itertools import chain
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import contextmanager
+from fractions import Fraction
 from pathlib import Path
 from typing import Self
 
 import av
+import cv2
 import numpy as np
 from av.error import EOFError as EndOfFile
 from av.error import ExitError, FFmpegError, InvalidDataError
 
 from .errors import HogEyeError
+from .files import replacing
 from .frames import Frame
 from .geometry import Array
 from .photos import SUFFIXES
 
 _STREAM_TIMEOUT = 8.0
+_CONTAINERS = {".mp4": "mp4", ".mov": "mov", ".mkv": "matroska", ".ts": "mpegts"}
+_TICK = Fraction(1, 6000)  # seconds: a whole number of these makes a frame at the usual rates
 
 
 class Video:
@@ -68,14 +73,38 @@ class Video:
             raise HogEyeError(f"{self._name}: holds no frame that can be decoded")
 
 
-def write_video(path: Path, pictures: Iterable[Array], rate: int) -> None:
-    """H.264, in the container that the suffix names."""
-    pictures = iter(pictures)
-    first = next(pictures)
-    with av.open(f"file:{path}", "w") as container:
-        stream = container.add_stream("libx264", rate, {"crf": "22"})
+def write_video(path: Path, frames: Iterable[Frame], preset: str = "veryfast") -> None:
+    with video_writer(path, preset) as write:
+        for frame in frames:
+            write(frame)
+
+
+@contextmanager
+def video_writer(path: Path, preset: str = "veryfast") -> Iterator[Callable[[Frame], None]]:
+    """H.264, in the container that the suffix names. Each frame keeps its time."""
+    if path.suffix.lower() not in _CONTAINERS:
+        raise HogEyeError(f"{path}: a video's name must end in {', '.join(_CONTAINERS)}")
+    if path.is_dir() or not path.parent.is_dir():
+        raise HogEyeError(f"{path}: " + ("is a folder" if path.is_dir() else "its folder doesn't exist"))
+    with (
+        replacing(path) as unfinished,
+        av.open(f"file:{unfinished}", "w", _CONTAINERS[path.suffix.lower()]) as container,
+    ):
+        stream, stamp = container.add_stream("libx264", 30, {"crf": "22", "preset": preset}), -1
         assert isinstance(stream, av.VideoStream)
-        stream.height, stream.width = first.shape[:2]
-        for picture in chain([first], pictures):
-            container.mux(stream.encode(av.VideoFrame.from_ndarray(picture, format="bgr24")))
+        stream.time_base = stream.codec_context.time_base = _TICK
+
+        def write(frame: Frame) -> None:
+            nonlocal stamp
+            height, width = frame.pixels.shape[:2]
+            even = cv2.copyMakeBorder(frame.pixels, 0, height % 2, 0, width % 2, cv2.BORDER_REPLICATE)
+            if stamp < 0:
+                stream.height, stream.width = even.shape[:2]
+            planes: Array = cv2.cvtColor(even, cv2.COLOR_BGR2YUV_I420)
+            picture = av.VideoFrame.from_numpy_buffer(planes, "yuv420p")
+            picture.pts = stamp = max(round(frame.time / _TICK), stamp + 1)
+            picture.time_base = _TICK
+            container.mux(stream.encode(picture))
+
+        yield write
         container.mux(stream.encode())

@@ -11,7 +11,7 @@ from pydantic import BaseModel, BeforeValidator, FiniteFloat, TypeAdapter, Valid
 from ..core.errors import HogEyeError
 from ..core.files import replacing
 from ..core.geometry import Box
-from ..rules.hogs import Contact, Pose
+from ..rules.hogs import Contact, Place, Pose
 from . import yolo
 
 LIST_FILE = "labels.json"
@@ -24,6 +24,7 @@ class LabelledPhoto:
     # From the picture's width and height to each pig's box, if they are labelled.
     boxes: Callable[[int, int], list[Box]] | None
     contact: Contact | None = None
+    places: tuple[Place, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,7 @@ class _Entry(BaseModel):
     poses: list[Annotated[Pose, _ANY_SPELLING]] | None  # null for a pile of two, whose poses don't count
     boxes: list[tuple[FiniteFloat, FiniteFloat, FiniteFloat, FiniteFloat]] | None = None
     contact: Annotated[Contact, _ANY_SPELLING] | None = None
+    places: list[Annotated[Place, _ANY_SPELLING]] = []
 
 
 def read_dataset(folder: Path, split: str | None) -> Dataset:
@@ -81,6 +83,8 @@ def _read_list(path: Path) -> list[LabelledPhoto]:
 def _from_entry(listed_in: Path, name: str, entry: _Entry) -> LabelledPhoto:
     poses = (None, None) if entry.poses is None else tuple(entry.poses)
     boxes = [Box(*edges) for edges in entry.boxes or ()]
-    if boxes and len(boxes) != len(poses):
-        raise HogEyeError(f"{listed_in}: {name}: has {len(boxes)} boxes for {len(poses)} pigs")
-    return LabelledPhoto(listed_in.parent / name, poses, (lambda *_: boxes) if boxes else None, entry.contact)
+    for kind, labels in (("boxes", boxes), ("places", entry.places)):
+        if labels and len(labels) != len(poses):
+            raise HogEyeError(f"{listed_in}: {name}: has {len(labels)} {kind} for {len(poses)} pigs")
+    boxes_of = (lambda *_: boxes) if boxes else None
+    return LabelledPhoto(listed_in.parent / name, poses, boxes_of, entry.contact, tuple(entry.places))

@@ -13,6 +13,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from .guard import OwnPagesOnly
 from .table import Table, View
+from .tray_choice import TrayChoice
 
 _HERE = Path(__file__).parent
 _templates = Environment(
@@ -44,6 +45,10 @@ def create_app(table: Table) -> FastAPI:
     @app.post("/api/source/camera", status_code=202)
     async def use_camera() -> None:
         table.use_camera()
+
+    @app.put("/api/tray", status_code=204)
+    def choose_tray(choice: TrayChoice) -> None:
+        table.choose_tray(choice)
 
     @app.websocket("/live")
     async def live(screen: WebSocket) -> None:
@@ -80,8 +85,6 @@ async def _keep_updated(screen: WebSocket, table: Table) -> None:
 
 
 def _outlines(view: View) -> dict[str, Any]:
-    pigs = [
-        {"name": hog.pose.label.capitalize(), "box": hog.box, "outline": hog.outline}
-        for hog in view.reading.hogs
-    ]
-    return {"width": view.pixels.shape[1], "pigs": pigs}
+    pigs = [{"name": hog.label, "box": hog.box, "outline": hog.outline} for hog in view.reading.hogs]
+    (height, width), tray = view.pixels.shape[:2], view.reading.tray
+    return {"width": width, "height": height, "floor": tray.floor if tray else [], "pigs": pigs}

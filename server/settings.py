@@ -7,6 +7,7 @@ from pydantic import BaseModel, ValidationError
 
 from ..core.errors import HogEyeError
 from ..core.files import replacing
+from .tray_choice import TrayChoice
 
 _FILE = "settings.json"
 
@@ -14,6 +15,7 @@ _FILE = "settings.json"
 class Settings(BaseModel):
     format: Literal[1] = 1
     camera: str | None = None  # by name, since indices change between plug-ins
+    trays: dict[str, TrayChoice] = {}  # by the name of the source
 
     @classmethod
     def load(cls, folder: Path) -> Self:

@@ -2,13 +2,14 @@
 
 import logging
 from collections.abc import Callable
-from contextlib import closing
+from concurrent.futures import Future
+from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property, partial
 from pathlib import Path
 from queue import Empty, SimpleQueue
-from threading import Thread
+from threading import Lock, Thread
 from typing import Any
 
 import cv2
@@ -17,14 +18,20 @@ from ..core.errors import HogEyeError
 from ..core.geometry import Array
 from ..core.pictures import shrink
 from ..core.reading import Reading, Throw
-from ..vision.sources import DEMO, Source, open_any_camera, open_source
-from ..vision.throws import Eye, Phase, ThrowFollower
+from ..vision.sources import DEMO, Source, open_any_camera, open_source, reopen_camera
+from ..vision.throws import Phase, ThrowFollower
+from ..vision.watch import Eye
 from .settings import Settings
+from .tray_choice import TrayChoice
 
 _KEPT_THROWS = 100
 _PREVIEW_SIDE = 1280
 _CAMERA_WARM_UP = 1.0  # seconds in which a live picture's exposure and focus settle
-_RETRY_SECONDS = 3.0
+_RETRY_SECONDS = 2.0
+_QUICK_FAILURE = 1.5  # seconds: a source that takes longer to open does so behind the page
+
+_SET_DOWN = "Put down by hand, so not a throw"
+_FIND_IT = TrayChoice()
 
 Opener = Callable[[], Source]
 
@@ -41,6 +48,10 @@ class State:
     source: str | None = None
     status: Status = Status.OPENING
     problem: str | None = None
+    reconnecting: bool = False
+    granted: str | None = None  # the camera's size, format and rate
+    tray_mode: str = "auto"
+    has_tray: bool = False
     phase: Phase = Phase.READY
     pigs_in_view: int = 0
     hint: str | None = None  # what to change, when the picture may be why a pig isn't seen
@@ -64,10 +75,11 @@ class View:
 
 class Table:
     def __init__(self, reader: Eye, data_dir: Path, report: Callable[[str], None]) -> None:
-        """`report` is told each new problem, in one line."""
+        """`report` is told each new problem, and what a camera granted, in one line."""
         self._reader, self._data_dir, self._report = reader, data_dir, report
         self._settings = Settings.load(data_dir)
         self._requests: SimpleQueue[Opener | None] = SimpleQueue()
+        self._saving = Lock()
         self._thread = Thread(target=self._run, daemon=True)
         self.state = State()
         self.view: View | None = None
@@ -78,9 +90,39 @@ class Table:
         if wanted is None:
             self.use_camera()
         else:
-            opened = [open_source(wanted)]
-            self._requests.put(lambda: opened.pop() if opened else open_source(wanted))
+            self._requests.put(self._opened_early(wanted))
         self._thread.start()
+
+    def _opened_early(self, wanted: str) -> Opener:
+        outcome: Future[Source] = Future()
+
+        def open_it() -> None:
+            try:
+                outcome.set_result(open_source(wanted))
+            except Exception as error:
+                outcome.set_exception(error)
+
+        def opener() -> Source:
+            source = first_try.pop().result() if first_try else open_source(wanted)
+            if source.camera:
+                self._remember(camera=source.camera.name)
+            return source
+
+        first_try = [outcome]
+        Thread(target=open_it, daemon=True).start()
+        with suppress(TimeoutError):
+            outcome.result(_QUICK_FAILURE)
+        return opener
+
+    def choose_tray(self, choice: TrayChoice) -> None:
+        """For the present source, from now on."""
+        self._remember(trays=self._settings.trays | {self.state.source or "": choice})
+
+    def _remember(self, **changes: Any) -> None:
+        with self._saving:
+            if (settings := self._settings.model_copy(update=changes)) != self._settings:
+                settings.save(self._data_dir)
+                self._settings = settings
 
     def use_camera(self) -> None:
         self._requests.put(lambda: open_any_camera(self._settings.camera))
@@ -99,12 +141,14 @@ class Table:
             try:
                 source = opener()
                 retry = source.live
+                # When it drops out, no other camera takes its place unasked.
+                opener = partial(reopen_camera, source.camera) if source.camera else opener
                 self._follow(source)
             except (HogEyeError, OSError) as error:
-                self._fail(str(error))
+                self._fail(str(error), retry)
             except Exception:
                 logging.exception("Following the source failed")
-                self._fail("HogEye hit a fault of its own; the terminal has the details")
+                self._fail("HogEye hit a fault of its own; the terminal has the details", retry)
             try:
                 opener = self._requests.get(timeout=_RETRY_SECONDS if retry else None)
             except Empty:
@@ -113,29 +157,37 @@ class Table:
             self._publish(status=Status.OPENING, problem=None)
 
     def _follow(self, source: Source) -> None:
-        if source.camera and source.camera.name != self._settings.camera:
-            self._settings.camera = source.camera.name
-            self._settings.save(self._data_dir)
+        if source.camera and not self._settings.camera:
+            self._remember(camera=source.camera.name)
+        if source.granted:
+            self._report(f"{source.name} gives {source.granted}")
         # A camera that comes back carries on with its throws.
         earlier = self.state.throws if source.live and source.name == self.state.source else ()
-        self._publish(source=source.name, throws=earlier)
+        self._publish(source=source.name, granted=source.granted, throws=earlier)
         follower = ThrowFollower(
             self._reader, _CAMERA_WARM_UP * source.live, first_id=earlier[-1].id + 1 if earlier else 1
         )
+        in_use = None
         try:
             with closing(source.frames) as frames:
                 for frame in frames:
                     if not self._requests.empty():
                         return
-                    throws = self._with(follower.update(frame))
-                    self.view = View(frame.pixels, follower.reading)
-                    count = len(follower.reading.hogs)
+                    choice, size = self._settings.trays.get(source.name, _FIND_IT), frame.pixels.shape[1::-1]
+                    if in_use != (choice, size):
+                        in_use = choice, size
+                        follower.use_tray(choice.mode == "auto", choice.drawn(size))
+                    throws, reading = self._with(follower.update(frame)), follower.reading
+                    self.view = View(frame.pixels, reading)
                     self._publish(
                         status=Status.PLAYING,
                         problem=None,
                         phase=follower.phase,
-                        pigs_in_view=count,
-                        hint=_hint(follower.reading),
+                        reconnecting=False,
+                        tray_mode=choice.mode,
+                        has_tray=reading.tray is not None,
+                        pigs_in_view=len(reading.hogs),
+                        hint=_SET_DOWN if follower.set_down else _hint(reading),
                         throws=throws,
                     )
         finally:
@@ -147,11 +199,13 @@ class Table:
             return self.state.throws
         return (*(known for known in self.state.throws if known.id != throw.id), throw)[-_KEPT_THROWS:]
 
-    def _fail(self, problem: str) -> None:
+    def _fail(self, problem: str, retrying: bool) -> None:
         if problem != self.state.problem:
             self._report(problem)
         self.view = None
-        self._publish(status=Status.FAILED, problem=problem, phase=Phase.READY, pigs_in_view=0)
+        self._publish(
+            status=Status.FAILED, problem=problem, reconnecting=retrying, phase=Phase.READY, pigs_in_view=0
+        )
 
     def _publish(self, **changes: Any) -> None:
         self.state = replace(self.state, **changes)

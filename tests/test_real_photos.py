@@ -1,6 +1,11 @@
 """The shipped weights on real pictures, through the installed command. docs/accuracy.md has these figures."""
 
+import json
+
+import numpy as np
 import pytest
+
+from hogeye.core.geometry import fill
 
 
 def test_single_pigs_are_found_and_posed(hogeye, real):
@@ -16,6 +21,22 @@ def test_pairs_are_wholly_right(hogeye, real):
 
 def test_trays_of_dice_and_coins_hold_no_pigs(hogeye, real):
     assert [reading["hogs"] for reading in hogeye("read", real / "trays", "--json").json] == [[]] * 16
+
+
+def test_the_floors_of_trays_are_found(hogeye, real):
+    floors, overlaps = json.loads((real / "trays/floors.json").read_bytes()), []
+    for reading, name in zip(hogeye("read", real / "trays", "--json").json, sorted(floors), strict=True):
+        found, labelled = (
+            fill(np.array(floor), 1280) > 0 for floor in (reading["tray"]["floor"], floors[name])
+        )
+        overlaps.append((found & labelled).sum() / (found | labelled).sum())
+    assert sum(overlap >= 0.9 for overlap in overlaps) >= 14
+
+
+def test_a_bare_table_has_no_tray(hogeye, real):
+    assert not any(
+        reading["tray"] for reading in hogeye("read", real / "pairs", real / "textures", "--json").json
+    )
 
 
 def test_a_rocking_throw_counts_once(hogeye, real):

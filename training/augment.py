@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from ..core.crop import CROP_SIZE
+from ..core.crop import CROP_SIZE, Window
 from ..core.geometry import Array, turn_about_z
 from ..datasets.sim.camera_faults import degrade
 from ..datasets.sim.chance import Rng
@@ -18,6 +18,16 @@ def turned_and_stretched(rng: Rng, angle: float, stretch: float = 0.04) -> Array
     """A 2 x 2 map. The stretch is what the edge of a wide lens does."""
     axes = turn_about_z(rng.uniform(0, np.pi))[:2, :2]
     return turn_about_z(angle)[:2, :2] @ axes @ np.diag([1, np.exp(rng.normal(0, stretch))]) @ axes.T
+
+
+def somewhere_in(picture: Array, rng: Rng, side: int, log_zooms: tuple[float, float]) -> Array:
+    """A square of it, turned any way. Unzoomed, that is as wide as the picture's shorter side."""
+    size = np.array(picture.shape[1::-1])
+    linear = (
+        turned_and_stretched(rng, rng.uniform(0, 7)) * side / size.min() * np.exp(rng.uniform(*log_zooms))
+    )
+    window = Window(linear, side / 2 - linear @ (size * rng.uniform(0.25, 0.75, 2)), side)
+    return window.cut(picture, cv2.BORDER_REFLECT)
 
 
 def recolour(picture: Array, rng: Rng) -> Array:

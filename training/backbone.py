@@ -1,4 +1,4 @@
-"""The pretrained trunk of the detector and the crop network, and what all training and export share."""
+"""The pretrained trunk of the networks, and what all training and export share."""
 
 from pathlib import Path
 from typing import Any
@@ -7,6 +7,7 @@ import onnx
 import onnxslim
 import timm
 import torch
+from onnx import TensorProto, helper, numpy_helper
 from torch import Tensor, nn
 
 from ..core.files import replacing
@@ -83,4 +84,14 @@ def export(network: nn.Module, example: Tensor, path: Path, free_axes: dict[str,
             dynamo=False,
         )
         slimmed: Any = onnxslim.slim(onnx.load(unfinished))
-        onnx.save(slimmed, unfinished)
+        onnx.save(halved(slimmed), unfinished)
+
+
+def halved(model: onnx.ModelProto) -> onnx.ModelProto:
+    """Stores the large weights in 16 bits. ONNX Runtime widens them once, as it opens the file."""
+    for weights in model.graph.initializer:
+        values, name = numpy_helper.to_array(weights), weights.name
+        if values.dtype == "float32" and values.size > 1000:
+            weights.CopyFrom(numpy_helper.from_array(values.astype("float16"), f"{name}/half"))
+            model.graph.node.insert(0, helper.make_node("Cast", [weights.name], [name], to=TensorProto.FLOAT))
+    return model

@@ -9,14 +9,14 @@ from ..models.crop_network import OUTPUTS
 from ..rules.hogs import Contact, Pose
 from .backbone import Backbone, as_rgb, conv_block
 from .crop_samples import UNKNOWN
-from .trainer import CropLearner
+from .trainer import Learner
 
 # Each pose and "no pig"; contact; a rotation matrix; the table's normal.
 _HEADS = {"pose": len(Pose) + 1, "contact": len(Contact), "rotation": 9, "normal": 3}
 _WIDTH = 32
 
 
-class CropModel(CropLearner):
+class CropModel(Learner):
     shipped = OUTPUTS
 
     def __init__(self) -> None:

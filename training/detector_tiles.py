@@ -15,7 +15,7 @@ from ..core.progress import Progress
 from ..datasets import yolo
 from ..datasets.sim.camera_faults import degrade
 from ..datasets.sim.chance import Rng, log_uniform, pick
-from .augment import random_turn, recolour, turned_and_stretched
+from .augment import random_turn, recolour, somewhere_in, turned_and_stretched
 from .real_pigs import RealPig, redress
 
 TILE = 224
@@ -101,11 +101,7 @@ def _paste(tile: Array, boxes: list[Box], pig: RealPig, rng: Rng, backgrounds: S
 
 
 def _negative_tile(picture: Array, rng: Rng) -> Array:
-    size = np.array(picture.shape[1::-1])
-    linear = turned_and_stretched(rng, rng.uniform(0, 7)) * TILE / size.min() * np.exp(rng.uniform(-0.7, 1.1))
-    tile = Window(linear, TILE / 2 - linear @ (size * rng.uniform(0.25, 0.75, 2)), TILE).cut(
-        picture, cv2.BORDER_REFLECT
-    )
+    tile = somewhere_in(picture, rng, TILE, (-0.7, 1.1))
     if rng.random() < 0.4:  # Dice and felt come in every colour.
         tile = np.ascontiguousarray(tile[..., rng.permutation(3)])
     # The photos hold only pale hands, so some are darkened.

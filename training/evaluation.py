@@ -30,6 +30,8 @@ class MarkedPig:
     read: Pose | None
     confidence: float | None
     asked: bool
+    place_right: bool | None = None  # None where no place is labelled
+    place_asked: bool = False
 
     @property
     def right(self) -> bool:
@@ -52,7 +54,19 @@ class MarkedPhoto:
         # A pile scores the same however its pigs lie.
         piled = contact not in (None, Contact.APART)
         pigs_right = all(pig.hog is not None if piled else pig.right for pig in self.pigs)
-        return pigs_right and not self.imagined and contact in (None, self.reading.contact)
+        places_right = piled or all(pig.place_right is not False for pig in self.pigs)
+        return pigs_right and places_right and not self.imagined and contact in (None, self.reading.contact)
+
+    @property
+    def contact_right(self) -> bool:
+        return len(self.reading.hogs) >= 2 and self.reading.contact is self.photo.contact
+
+    @property
+    def contact_asked(self) -> bool:
+        """A pig that is missed gives no score, and in play a question."""
+        return len(self.reading.hogs) < 2 or any(
+            doubt.about in ("contact", "count") for doubt in self.reading.doubts
+        )
 
     def as_json(self) -> dict[str, Any]:
         return self.reading.as_json(str(self.photo.path)) | {
@@ -74,7 +88,8 @@ def evaluate(
     for done, photo in enumerate(photos, 1):
         picture = read_photo(photo.path)
         if fixed_camera:
-            reading, games[photo.path.parent] = reader.judge(picture, games[photo.path.parent])
+            memory = reader.survey(picture, games[photo.path.parent])
+            reading, games[photo.path.parent] = reader.judge(picture, memory)
         else:
             reading = reader.read(picture)
         yield mark(photo, photo.boxes(*picture.shape[1::-1]) if photo.boxes else None, reading)
@@ -96,8 +111,20 @@ def mark(photo: LabelledPhoto, boxes: Sequence[Box] | None, reading: Reading) ->
     def marked(label: int) -> MarkedPig:
         index = matches.get(label)
         hog = None if index is None else reading.hogs[index]
-        asked = any(doubt.hog == index if hog else doubt.about == "count" for doubt in reading.doubts)
+        about = {
+            doubt.about for doubt in reading.doubts if (doubt.hog == index if hog else doubt.about == "count")
+        }
+        place_right = bool(hog and hog.place is photo.places[label]) if photo.places else None
         box = boxes[label] if boxes else None
-        return MarkedPig(photo.poses[label], box, index, hog and hog.pose, hog and hog.confidence, asked)
+        return MarkedPig(
+            photo.poses[label],
+            box,
+            index,
+            hog and hog.pose,
+            hog and hog.confidence,
+            bool(about - {"place"}),
+            place_right,
+            bool(about - {"pose"}),
+        )
 
     return MarkedPhoto(photo, reading, [marked(label) for label in range(len(photo.poses))])

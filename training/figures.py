@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
-from ..rules.hogs import Pose
+from ..rules.hogs import Contact, Pose
 from .evaluation import MarkedPhoto
 
 MISSED = "missed"
@@ -61,6 +61,15 @@ class Figures:
             ),
             "pictures_asked": Share.true_among(bool(photo.reading.doubts) for photo in photos),
         }
+        if placed := [pig for pig in pigs if pig.place_right is not None]:
+            marks = [(bool(pig.place_right), pig.place_asked or pig.hog is None) for pig in placed]
+            self.shares |= _three_shares("place", marks)
+        if pairs := [photo for photo in photos if photo.photo.contact]:
+            self.shares |= _three_shares(
+                "contact", [(photo.contact_right, photo.contact_asked) for photo in pairs]
+            )
+        if any(photo.photo.contact is Contact.PIGGYBACK for photo in pairs):
+            self.shares |= _piggyback_shares(pairs)
         labelled = [pose for pose in Pose if any(pig.label is pose for pig in posed)]
         self.poses = {
             pose: Share.true_among(pig.right for pig in posed if pig.label is pose) for pose in labelled
@@ -81,3 +90,26 @@ class Figures:
             "intervals": {name: share.interval for name, share in (self.shares | self.poses).items()},
             "confusion": self.confusion,
         }
+
+
+def _three_shares(name: str, marks: Sequence[tuple[bool, bool]]) -> dict[str, Share]:
+    """Each mark is whether the answer was right, and whether it was asked about."""
+    return {
+        f"{name}_right": Share.true_among(right for right, _ in marks),
+        f"{name}_wrong_and_sure": Share.true_among(not right and not asked for right, asked in marks),
+        f"{name}_asked": Share.true_among(asked for _, asked in marks),
+    }
+
+
+def _piggyback_shares(photos: Sequence[MarkedPhoto]) -> dict[str, Share]:
+    real = [photo for photo in photos if photo.photo.contact is Contact.PIGGYBACK]
+    others = [photo for photo in photos if photo.photo.contact is not Contact.PIGGYBACK]
+
+    def is_sure_of_one(photo: MarkedPhoto) -> bool:
+        return photo.reading.contact is Contact.PIGGYBACK and not photo.contact_asked
+
+    return {
+        "piggybacks_found": Share.true_among(photo.contact_right for photo in real),
+        "piggybacks_sure": Share.true_among(map(is_sure_of_one, real)),
+        "piggybacks_false": Share.true_among(map(is_sure_of_one, others)),
+    }

@@ -11,7 +11,7 @@ from ..core.crop import CROP_SIZE
 from ..models.pose_network import OUTPUTS
 from ..rules.hogs import Pose
 from .backbone import as_rgb, conv_block, standardised
-from .trainer import CropLearner
+from .trainer import Learner
 
 PRETRAINED = "resnet18.a1_in1k"
 _HEADS = {"pig": 1, "pose": len(Pose), "rotation": 9, "error": 1, "hidden": 1, "normal": 3}
@@ -19,7 +19,7 @@ _HEADS = {"pig": 1, "pose": len(Pose), "rotation": 9, "error": 1, "hidden": 1, "
 _MAPS = {"regions": 2, "points": 3, "heights": 1}
 
 
-class PoseModel(CropLearner):
+class PoseModel(Learner):
     shipped = OUTPUTS
 
     def __init__(self) -> None:

@@ -56,7 +56,7 @@ def _picture(photo: MarkedPhoto) -> str:
     labelled = [pig.box for pig in photo.pigs if pig.box]
     boxes, origin = labelled + [hog.box for hog in photo.reading.hogs], np.zeros(2, int)
     if boxes and all(pig.box or pig.hog is not None for pig in photo.pigs):
-        around, margin = Box.around(np.reshape(boxes, (-1, 2))), max(box.span for box in boxes)
+        around, margin = Box.around(np.array(boxes).reshape(-1, 2)), max(box.span for box in boxes)
         origin = np.clip(np.subtract(around[:2], margin), 0, np.array(picture.shape[1::-1]) - 1).astype(int)
         right, bottom = np.maximum(np.add(around[2:], margin), origin + 1).astype(int)
         picture = picture[origin[1] : bottom, origin[0] : right]

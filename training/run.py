@@ -1,34 +1,51 @@
 """The recipe for the networks. Each step keeps its work in the run's folder, and resumes from there."""
 
+import json
 import shutil
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
+from ..core.files import replacing
 from ..core.geometry import Array
 from ..core.photos import photos_in, read_photo
+from ..core.pictures import shrink
 from ..core.progress import Progress
 from ..datasets import yolo
 from ..datasets.folders import claim
 from ..datasets.sim.dataset import Recipe, simulate
 from ..models.crop_network import CropNetwork
 from ..models.pose_network import PoseNetwork
-from ..models.runtime import CROP_NETWORK_FILE, DETECTOR_FILE, POSE_NETWORK_FILE, SHIPPED_WEIGHTS
+from ..models.runtime import (
+    CHANGE_NETWORK_FILE,
+    CROP_NETWORK_FILE,
+    DETECTOR_FILE,
+    POSE_NETWORK_FILE,
+    SHIPPED_WEIGHTS,
+    TRAY_NETWORK_FILE,
+)
+from .change_samples import ChangeSamples
 from .crop_model import CropModel
 from .crop_samples import CropSamples, hardest_views
+from .cutouts import Cutouts
 from .detector_tiles import PIG_PIXELS, TILE, write_tiles
 from .detector_trainer import export_detector, train_detector
+from .mask_model import ChangeModel, TrayModel
 from .pose_model import PoseModel
 from .pose_samples import PoseSamples
 from .real_pigs import RealPig, label_real_pigs
 from .renders import Renders
 from .trainer import Course, export_learner, train
+from .tray_samples import TraySamples
 
 # A run's effort scales these. docs/model-card.md says how the shipped weights differ.
 _CLOSE_UPS, _POSE_VIEWS, _VIEWS = 40_000, 120_000, 16_000
 _CROP_STEPS_ON_RENDERS, _CROP_STEPS, _CROP_STEPS_ON_HARD = 4_000, 33_000, 4_500
 _POSE_STEPS_ON_RENDERS, _POSE_STEPS = 14_000, 800
+_PAIR_VIEWS, _CROP_STEPS_ON_PAIRS = 30_000, 9_000
 _DETECTOR_EPOCHS = 18
+_TRAY_VIEWS, _CUTOUTS, _TRAY_STEPS, _CHANGE_STEPS = 26_000, 400, 20_000, 7_000
 
 
 class Run:
@@ -51,12 +68,15 @@ class Run:
         if not rough.exists():
             steps, start = self._scaled(_CROP_STEPS), self._crop_on_renders
             self._teach("crop", Course(CropModel, samples.batch, steps, self._seed + 1, start=start), rough)
-        samples = replace(
-            samples, hard_views=hardest_views(self._pose_views, CropNetwork(rough), self._progress)
-        )
+        samples = replace(samples, hard_views=self._hard_views(rough))
         steps, start = self._scaled(_CROP_STEPS_ON_HARD), rough.with_suffix(".pt")
         course = Course(CropModel, samples.batch, steps, self._seed + 4, 4e-4, start)
-        self._teach("crop-hard", course, self.weights / CROP_NETWORK_FILE)
+        train(self._folder / "crop-hard.pt", course, self._progress)
+        recipe = Recipe(self._seed + 7, (128, 128), framing="pair", backgrounds=self._backgrounds)
+        samples = replace(samples, pair_views=self._renders("pair-views", recipe, _PAIR_VIEWS))
+        steps, start = self._scaled(_CROP_STEPS_ON_PAIRS), self._folder / "crop-hard.pt"
+        course = Course(CropModel, samples.batch, steps, self._seed + 7, 5e-4, start)
+        self._teach("crop-pairs", course, self.weights / CROP_NETWORK_FILE)
 
     def build_pose_network(self) -> None:
         self._finish_pose_network("pose", self._real_pigs, self.weights)
@@ -78,6 +98,20 @@ class Run:
             self._folder / "detector", tiles, _DETECTOR_EPOCHS, self._seed, self._progress
         )
         export_detector(checkpoint, self.weights / DETECTOR_FILE)
+
+    def build_tray_network(self) -> None:
+        bare = self._negatives + [read_photo(photo) for photo in list(self._labelled)[::5]]
+        samples = TraySamples(self._tray_views, self._scaled(_TRAY_VIEWS), self._cutouts, _small(bare))
+        course = Course(TrayModel, samples.batch, self._scaled(_TRAY_STEPS), self._seed + 5, batch_size=24)
+        self._teach("tray", course, self.weights / TRAY_NETWORK_FILE)
+
+    def build_change_network(self) -> None:
+        hands = [photo for photo in self._negative_photos if photo not in self._background_photos]
+        photos = (_small(map(read_photo, kind)) for kind in (self._background_photos, hands))
+        samples = ChangeSamples(self._tray_views, self._scaled(_TRAY_VIEWS), self._cutouts, *photos)
+        steps = self._scaled(_CHANGE_STEPS)
+        course = Course(ChangeModel, samples.batch, steps, self._seed + 6, batch_size=32)
+        self._teach("change", course, self.weights / CHANGE_NETWORK_FILE)
 
     def weights_without(self, shoot: str) -> Path:
         """A folder of weights whose crop and pose networks have seen no pig of that shoot."""
@@ -116,6 +150,14 @@ class Run:
             self._teach("pose-renders-only", course, path)
         return self._folder / "pose-renders-only.pt"
 
+    def _hard_views(self, crop_network: Path) -> list[int]:
+        path = self._folder / "hard-views.json"
+        if not path.exists():
+            hardest = hardest_views(self._pose_views, CropNetwork(crop_network), self._progress)
+            with replacing(path) as unfinished:
+                unfinished.write_text(json.dumps(hardest))
+        return json.loads(path.read_text())
+
     def _finish_pose_network(self, name: str, real_pigs: list[RealPig], folder: Path) -> None:
         start, samples = self._pose_on_renders, self._pose_samples(real_pigs)
         course = Course(PoseModel, samples.batch, self._scaled(_POSE_STEPS), self._seed + 3, 1.5e-4, start)
@@ -148,6 +190,16 @@ class Run:
         recipe = Recipe(self._seed + 2, (116, 116), framing="pose", backgrounds=self._backgrounds)
         return self._renders("pose-views", recipe, _POSE_VIEWS)
 
+    @cached_property
+    def _tray_views(self) -> Path:
+        recipe = Recipe(self._seed + 5, (224, 224), framing="tray", backgrounds=self._backgrounds)
+        simulate(self._folder / "tray-views", recipe, self._scaled(_TRAY_VIEWS), self._progress)
+        return self._folder / "tray-views"
+
+    @cached_property
+    def _cutouts(self) -> Cutouts:
+        return Cutouts.drawn(self._seed, self._scaled(_CUTOUTS))
+
     def _renders(self, name: str, recipe: Recipe, count: int) -> Renders:
         simulate(self._folder / name, recipe, self._scaled(count), self._progress)
         return Renders(self._folder / name, self._scaled(count))
@@ -164,3 +216,7 @@ class Run:
 
     def _scaled(self, amount: int) -> int:
         return max(4, round(amount * self._effort))
+
+
+def _small(pictures: Iterable[Array]) -> list[Array]:
+    return [shrink(picture, 256 / min(picture.shape[:2])) for picture in pictures]

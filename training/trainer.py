@@ -1,4 +1,4 @@
-"""The training loop of the crop and pose networks. A stopped run picks up from its last checkpoint."""
+"""The training loop of every network but the detector. A stopped run picks up from its last checkpoint."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -16,15 +16,16 @@ from ..core.progress import Progress
 from ..datasets.sim.chance import Rng
 from .backbone import best_device, export, has_fast_bfloat16
 
-BATCH = 64
 _WARM_UP_STEPS = 100
 _SAVE_EVERY = 250
 
 
-class CropLearner(nn.Module):
+class Learner(nn.Module):
     """A network from a batch of crops to named outputs. Those not in `shipped` only guide training."""
 
     shipped: ClassVar[tuple[str, ...]]
+    channels: ClassVar[int] = 3
+    any_size: ClassVar[bool] = False  # or else only that of a crop
 
     def losses(self, outputs: dict[str, Tensor], truth: dict[str, Tensor]) -> dict[str, Tensor]:
         raise NotImplementedError
@@ -32,12 +33,13 @@ class CropLearner(nn.Module):
 
 @dataclass(frozen=True)
 class Course:
-    learner: type[CropLearner]
+    learner: type[Learner]
     batch: Callable[[Rng, int], dict[str, Array]]
     steps: int
     seed: int
     peak_rate: float = 1.5e-3
     start: Path | None = None  # a checkpoint to begin from, in place of ImageNet weights
+    batch_size: int = 64
 
     def rate(self, step: int) -> float:
         """Level for the first third, then falling to nothing."""
@@ -59,7 +61,7 @@ def train(checkpoint: Path, course: Course, progress: Progress) -> None:
 
     recent = []
     for step in range(done, course.steps):
-        arrays = course.batch(np.random.default_rng([course.seed, step]), BATCH)
+        arrays = course.batch(np.random.default_rng([course.seed, step]), course.batch_size)
         batch = {key: torch.from_numpy(value).to(device) for key, value in arrays.items()}
         with torch.autocast(device.type, torch.bfloat16, enabled=has_fast_bfloat16()):
             outputs = model(batch["crop"])
@@ -80,15 +82,17 @@ def train(checkpoint: Path, course: Course, progress: Progress) -> None:
         progress(f"Training {checkpoint.stem}", step + 1, course.steps)
 
 
-def export_learner(learner: type[CropLearner], checkpoint: Path, path: Path) -> None:
+def export_learner(learner: type[Learner], checkpoint: Path, path: Path) -> None:
     model = learner()
     model.load_state_dict(torch.load(checkpoint, "cpu", weights_only=True)["model"])
-    example = torch.zeros((2, CROP_SIZE, CROP_SIZE, 3), dtype=torch.uint8)
-    export(_Shipped(model), example, path, {name: [0] for name in ("crops", *learner.shipped)})
+    example = torch.zeros((2, CROP_SIZE, CROP_SIZE, learner.channels), dtype=torch.uint8)
+    sides_in, sides_out = ([1, 2], [2, 3]) if learner.any_size else ([], [])
+    free_axes = {"crops": [0, *sides_in]} | {name: [0, *sides_out] for name in learner.shipped}
+    export(_Shipped(model), example, path, free_axes)
 
 
 class _Shipped(nn.Module):
-    def __init__(self, model: CropLearner) -> None:
+    def __init__(self, model: Learner) -> None:
         super().__init__()
         self.model = model
 

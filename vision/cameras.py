@@ -18,6 +18,7 @@ _PERMISSION = {
     "win32": "allow desktop apps under Settings > Privacy & security > Camera",
 }
 NO_CAMERA = "No camera found: plug one in, and check that its privacy switch is off"
+_SIZES = ((1280, 720), (1920, 1080))  # the second is for a camera that rounds the first down
 _FAILED_READS = 10  # in a row, before a camera counts as gone
 
 cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
@@ -43,16 +44,33 @@ def find_camera(wanted: str) -> Camera | None:
     return next(iter(exact + partial), None)
 
 
-def open_camera(camera: Camera) -> Generator[Array, None, None]:
-    """Open it now, and give its pictures until the generator is closed."""
+def open_camera(camera: Camera) -> tuple[Generator[Array, None, None], str]:
+    """Its pictures, until the generator is closed; and the size, format and rate that it granted."""
     capture = cv2.VideoCapture(camera.index, _BACKEND)
     if not capture.isOpened():
         raise HogEyeError(f"{camera.name} won't open: {_likely_cause(camera)}")
-    capture.set(cv2.CAP_PROP_FRAME_WIDTH, 1280)
-    capture.set(cv2.CAP_PROP_FRAME_HEIGHT, 720)
-    # Uncompressed, most USB cameras manage only 10 frames a second at this size.
-    capture.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
-    return _pictures(capture, camera)
+    # Uncompressed, most USB cameras manage only 10 frames a second at 720p. Linux needs the format
+    # before the size, and Windows forgets it with each other setting, so it is asked for twice.
+    compressed = (cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
+    for width, height in _SIZES:
+        wishes = (
+            (cv2.CAP_PROP_FRAME_WIDTH, width),
+            (cv2.CAP_PROP_FRAME_HEIGHT, height),
+            (cv2.CAP_PROP_FPS, 30),
+        )
+        for wish in (compressed, *wishes, compressed):
+            capture.set(*wish)
+        if capture.get(cv2.CAP_PROP_FRAME_HEIGHT) >= _SIZES[0][1]:
+            break
+    return _pictures(capture, camera), _granted(capture)
+
+
+def _granted(capture: cv2.VideoCapture) -> str:
+    names = cv2.CAP_PROP_FRAME_WIDTH, cv2.CAP_PROP_FRAME_HEIGHT, cv2.CAP_PROP_FOURCC, cv2.CAP_PROP_FPS
+    width, height, code, rate = (round(capture.get(name)) for name in names)
+    coding = (code % 2**32).to_bytes(4, "little").decode("ascii", "replace").strip()
+    parts = [f"{width} x {height}", coding.isalnum() and coding, rate > 0 and f"{rate} frames a second"]
+    return ", ".join(part for part in parts if part)
 
 
 def _pictures(capture: cv2.VideoCapture, camera: Camera) -> Generator[Array, None, None]:

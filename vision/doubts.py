@@ -9,7 +9,7 @@ import numpy as np
 from ..core.crop import Window
 from ..core.geometry import Array, Box
 from ..core.reading import SURE, Doubt
-from ..rules.hogs import Contact, Pose
+from ..rules.hogs import Contact, Place, Pose
 from .poses import Posed
 
 _MOST_HIDDEN = 0.1
@@ -24,6 +24,13 @@ _CONTACT_WORDS = {
     Contact.TOUCHING: "touching",
     Contact.PIGGYBACK: "one astride the other",
 }
+
+_PLACE_WORDS = {
+    Place.INSIDE: "clear of the wall",
+    Place.WALL: "against the wall",
+    Place.ESCAPED: "out of the tray",
+}
+_PIG_NAMES = {Pose.SIDE: "dot-down pig", Pose.SIDE_DOT: "dot-up pig", Pose.OTHER: "propped pig"}
 
 
 class Advice(StrEnum):
@@ -53,6 +60,16 @@ def contact_doubt(chances: Array) -> Doubt | None:
         return None
     best, second = (_CONTACT_WORDS[list(Contact)[choice]] for choice in np.argsort(-chances)[:2])
     return Doubt("contact", None, f"Are the pigs {best} or {second}?")
+
+
+def place_doubt(chances: Array, pig: Posed, index: int, piled: bool) -> Doubt | None:
+    """Of a pig in a pile, it only matters whether it is in the tray."""
+    escaped = chances[list(Place).index(Place.ESCAPED)]
+    if (max(escaped, 1 - escaped) if piled else chances.max()) >= SURE:
+        return None
+    best, second = (_PLACE_WORDS[list(Place)[choice]] for choice in np.argsort(-chances)[:2])
+    name = _PIG_NAMES.get(pig.pose, pig.pose.label)
+    return Doubt("place", index, f"Is the {name} {best} or {second}?")
 
 
 def count_doubt(picture: Array, pigs: Sequence[Posed], suspects: Sequence[Box]) -> Doubt | None:

@@ -36,13 +36,14 @@ class PigFinder:
         beliefs: dict[Sighting, float] = {}
 
         def consider(box: Box, score: float) -> list[Sighting]:
-            sighting = self._frame(picture, box)
+            sighting = None if memory.rules_out(box) else self._frame(picture, box)
             if sighting and sighting.pig_chance >= _LEAST_PIG_CHANCE and sighting.box.span >= _LEAST_PIXELS:
                 beliefs[sighting] = sighting.crispness + _DETECTOR_WEIGHT * score
             return _distinct(beliefs)
 
         def is_wanted(box: Box) -> bool:
-            return len(pigs) < 2 and all(box.shared_area(pig.box) <= 0.7 * box.area for pig in pigs)
+            is_new = all(box.shared_area(pig.box) <= 0.7 * box.area for pig in pigs)
+            return len(pigs) < 2 and is_new and not memory.rules_out(box)
 
         pigs: list[Sighting] = []
         detections = self._detector.find(picture)

@@ -9,6 +9,9 @@ import numpy as np
 
 from ..core.geometry import Array, Box
 from ..core.pictures import shrink
+from ..core.tray import Tray
+from .changes import Changes
+from .motion import Snapshot
 from .slant import Slant
 
 _SMALL_SIDE = 320
@@ -21,6 +24,17 @@ _LEAST_AREA, _MOST_THINGS = 16, 4
 class Memory:
     slant: Slant = field(default_factory=Slant.unknown)
     bare_table: Array | None = None  # a small picture of it
+    finds_tray: bool = True  # or else `pen` was drawn, or there is to be none
+    trays: tuple[Tray, ...] = ()
+    tray_look: Snapshot | None = None  # of the largest
+    pen: Tray | None = None
+    spares: tuple[Box, ...] = ()  # pigs that lie outside the pen, and are not in play
+    changes: Changes | None = None  # in the newest frame
+
+    def rules_out(self, box: Box) -> bool:
+        """Whether what is there is a spare pig, a hand, or in one."""
+        is_spare = any(box.shared_area(spare) > 0.6 * box.area for spare in self.spares)
+        return is_spare or (self.changes is not None and self.changes.is_in_hand(box))
 
     def having_seen(self, picture: Array, pigs: Sequence[Box]) -> Self:
         """Take the table's look from a still picture, except where pigs and their shadows cover it."""

@@ -1,5 +1,7 @@
 """Cheap tests of what has moved, so that the networks run only when they have something new to see."""
 
+from dataclasses import replace
+
 import cv2
 
 from ..core.crop import Window
@@ -10,7 +12,7 @@ _THUMBNAIL_WIDTH = 160
 _NOISE_LEVELS = 14
 _PATCH = 36
 _MARGIN, _SLACK = 4, 1  # the pig is the patch less its margin, and may shift by the slack
-_SAME_LOOK = 0.93
+_SAME_LOOK, _SLID_LOOK = 0.93, 0.85
 
 
 def thumbnail(picture: Array) -> Array:
@@ -29,11 +31,21 @@ class Snapshot:
         crop = Window.around(box)
         scale = _PATCH / crop.size
         self._window = Window(crop.linear * scale, crop.offset * scale, _PATCH)
-        self._pig = self._inner(picture, _MARGIN)
+        self._pig = _inner(picture, self._window, _MARGIN)
 
     def matches(self, picture: Array) -> bool:
-        likeness = cv2.matchTemplate(self._inner(picture, _MARGIN - _SLACK), self._pig, cv2.TM_CCOEFF_NORMED)
-        return bool(likeness.max() > _SAME_LOOK)
+        return self._likeness(picture, self._window, _MARGIN - _SLACK) > _SAME_LOOK
 
-    def _inner(self, picture: Array, margin: int) -> Array:
-        return cv2.GaussianBlur(self._window.cut(picture), (3, 3), 0.6)[margin:-margin, margin:-margin]
+    def matches_near(self, picture: Array, box: Box) -> bool:
+        """Whether it has only slid, to about where the box is."""
+        window = replace(self._window, offset=_PATCH / 2 - self._window.linear @ box.centre)
+        return self._likeness(picture, window, 1) > _SLID_LOOK
+
+    def _likeness(self, picture: Array, window: Window, margin: int) -> float:
+        return float(
+            cv2.matchTemplate(_inner(picture, window, margin), self._pig, cv2.TM_CCOEFF_NORMED).max()
+        )
+
+
+def _inner(picture: Array, window: Window, margin: int) -> Array:
+    return cv2.GaussianBlur(window.cut(picture), (3, 3), 0.6)[margin:-margin, margin:-margin]

@@ -15,6 +15,23 @@ _OUTLINE_ERROR = 0.3  # millimetres
 _TURN_STIFFNESS = 10.0
 
 
+@dataclass(frozen=True)
+class Lens:
+    reach: float  # the focal length, over the picture's longer side
+    size: tuple[int, int]  # the picture's width and height
+
+    @property
+    def focal(self) -> float:
+        return self.reach * max(self.size)
+
+    def rays(self, pixels: Array) -> Array:
+        return np.column_stack([(pixels - np.divide(self.size, 2)) / self.focal, np.ones(len(pixels))])
+
+    def pixel_of(self, point: Array) -> tuple[float, float]:
+        x, y = (point[:2] / point[2] * self.focal + np.divide(self.size, 2)).tolist()
+        return x, y
+
+
 @dataclass(frozen=True, eq=False)
 class Placed:
     """A pig in the camera's frame."""
@@ -23,10 +40,11 @@ class Placed:
     position: Array  # of its middle, in millimetres
 
     @classmethod
-    def fitted(cls, outline: Array, rotation: Array, focal: float) -> Self:
-        """`outline` is in pixels from the picture's middle, and `rotation` is as the pig's crop sees it."""
-        to_camera = view_turn(np.append((outline.min(axis=0) + outline.max(axis=0)) / 2, focal))
-        rays = np.column_stack([_evenly(outline), np.full(_OUTLINE_POINTS, focal)]) @ to_camera
+    def fitted(cls, outline: Array, rotation: Array, lens: Lens) -> Self:
+        """`rotation` is as the pig's crop sees it."""
+        rays = lens.rays(_evenly(outline))
+        to_camera = view_turn(rays.min(axis=0) + rays.max(axis=0))
+        rays = rays @ to_camera
         slopes, radii = rays[:, :2] / rays[:, 2:], balls()[:, 3]
         own = (balls()[:, :3] - MIDDLE) @ rotation.T
         low, high = (own[:, :2] - radii[:, None]).min(axis=0), (own[:, :2] + radii[:, None]).max(axis=0)

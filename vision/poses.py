@@ -30,6 +30,10 @@ class Posed:
     error: float = _FIRST_LOOK_ERROR  # degrees by which the rotation is expected to be off
     hidden: float = 0.0  # about what share of the pig can't be seen
 
+    @property
+    def pose(self) -> Pose:
+        return list(Pose)[self.chances.argmax()]
+
 
 def settle_poses(
     network: PoseNetwork, picture: Array, sightings: Sequence[Sighting], slant: Slant

@@ -14,7 +14,7 @@ from ..core.crop import Window
 from ..core.geometry import Array, turn_between
 from ..core.pig import MIDDLE, REAL_UP, balls
 from ..rules.hogs import Pose
-from .placing import Placed
+from .placing import Lens, Placed
 
 _SIDE = 56  # of the patch around the pig, in cells of a millimetre
 _WEIGHT = 24.0  # log odds for each factor of e between two misfits: docs/poses.md
@@ -41,7 +41,7 @@ class _Patch:
 
     def __init__(self, picture: Array, outline: Array, rotation: Array, lens: float) -> None:
         size = np.array(picture.shape[1::-1])
-        self.pig = Placed.fitted(outline - size / 2, rotation, lens * size.max())
+        self.pig = Placed.fitted(outline, rotation, Lens(lens, picture.shape[1::-1]))
         scale = self.pig.position[2] / (lens * size.max())
         window = Window(np.eye(2) * scale, _SIDE / 2 - self.pig.position[:2] - size / 2 * scale, _SIDE)
         corners = np.rint((outline * scale + window.offset - 0.5) * 16).astype(np.int32)

@@ -15,6 +15,7 @@ from .cameras import NO_CAMERA, Camera, find_camera, list_cameras, open_camera
 
 DEMO = "demo"
 DEMO_CLIP = Path(__file__).with_name("demo.mp4")
+_FIRST_PICTURE_SECONDS, _STALL_SECONDS = 15.0, 3.0
 _HOST = r"([\w.-]+|\[[\w:.]+\])(:\d+)?"
 
 
@@ -24,6 +25,7 @@ class Source:
     frames: Generator[Frame, None, None]  # at their real pace
     live: bool
     camera: Camera | None = None
+    granted: str | None = None  # a camera's size, format and rate
 
 
 def open_source(wanted: str) -> Source:
@@ -55,6 +57,14 @@ def open_any_camera(preferred: str | None) -> Source:
     raise failures[0] if failures else HogEyeError(NO_CAMERA)
 
 
+def reopen_camera(known: Camera) -> Source:
+    """By name, since its number may have changed. Of two with that name, the one with its old number."""
+    namesakes = [camera for camera in list_cameras() if camera.name == known.name]
+    if not namesakes:
+        raise HogEyeError(f"{known.name} is unplugged: plug it back in, and play goes on")
+    return _camera(known if known in namesakes else namesakes[0])
+
+
 def public_name(url: str) -> str:
     """A URL without the parts where cameras take passwords: the user, the path and the query."""
     scheme, _, rest = url.partition("://")
@@ -65,7 +75,8 @@ def public_name(url: str) -> str:
 
 
 def _camera(camera: Camera) -> Source:
-    return Source(camera.name, _newest(open_camera(camera), camera.name), live=True, camera=camera)
+    pictures, granted = open_camera(camera)
+    return Source(camera.name, _newest(pictures, camera.name), live=True, camera=camera, granted=granted)
 
 
 def _file(path: Path, name: str) -> Source:
@@ -117,9 +128,12 @@ def _newest(pictures: Generator[Array, None, None], name: str) -> Generator[Fram
     receiver = Thread(target=receive, daemon=True)
     receiver.start()
     try:
+        patience = _FIRST_PICTURE_SECONDS
         while True:
             with news:
-                news.wait_for(lambda: latest or endings)
+                if not news.wait_for(lambda: latest or endings, patience):
+                    raise HogEyeError(f"{name} has sent no picture for {patience:g} seconds")
+                patience = _STALL_SECONDS
                 if not latest:
                     raise endings[0]
                 frame = latest.pop()

@@ -1,199 +1,165 @@
-"""Following throws: from frames to one verdict each time that thrown pigs come to rest."""
+"""Following throws: a state machine on frame time, which gives a verdict when thrown pigs come to rest."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from enum import StrEnum
-from typing import Protocol
 
-from ..core.errors import HogEyeError
 from ..core.frames import Frame
-from ..core.geometry import Array
-from ..core.reading import SURE, Reading, SeenHog, Throw
+from ..core.reading import Doubt, Reading, Throw
+from ..core.tray import Tray
+from ..rules.hogs import Place
+from .arrivals import Arrival
 from .memory import Memory
-from .motion import Snapshot, differ, thumbnail
+from .spots import NEAR, StillPig
+from .verdicts import Caller
+from .watch import Eye, Watch
 
 REST_SECONDS = 0.19
-# A pig that ends further than this many lengths from where it lay was thrown. Toppling moves it less.
-_THROWN_DISTANCE = 0.6
-# Nobody picks a pig up and throws it again this soon, so such a move belongs to the same throw.
-_SOONEST_RETHROW = 0.8
-_LATEST_TOPPLE = 4.0
-_GONE_SECONDS = 0.25
+_WAIT_FOR_HAND = 1.2  # while it may still hold the second pig, or hide it
+_WAIT_FOR_CLEAR_LOOK = 0.6  # for a pig that a glance saw, and the close look doesn't
 _DARK_LEVEL = 10
-
-
-class Eye(Protocol):
-    """What a follower needs of a Reader."""
-
-    def glance(self, picture: Array, memory: Memory) -> Reading: ...
-
-    def judge(self, picture: Array, memory: Memory) -> tuple[Reading, Memory]: ...
+_BLACK = Doubt(
+    "count", None, "The picture is black: open the camera's shutter, allow camera access, or add light."
+)
 
 
 class Phase(StrEnum):
     READY = "ready"
+    HAND = "hand"
     ROLLING = "rolling"
     READ = "read"
 
-
-@dataclass
-class _Spot:
-    """Where a pig last came to rest, and what has been seen there since."""
-
-    hog: SeenHog
-    snapshot: Snapshot
-    last_seen: float
-    vacated: bool = False
+    @property
+    def label(self) -> str:
+        return "Hand in view" if self is Phase.HAND else self.capitalize()
 
 
 class ThrowFollower:
-    def __init__(self, reader: Eye, warm_up: float = 0.0, first_id: int = 1) -> None:
+    def __init__(self, eye: Eye, warm_up: float = 0.0, first_id: int = 1, finds_tray: bool = True) -> None:
         """Pigs that lie still from the first frame, or from within `warm_up` seconds, were not thrown."""
-        self._reader, self._warm_up, self._first_id = reader, warm_up, first_id
-        self.reading = Reading()  # of the newest picture that needed one
-        self._memory = Memory()
-        self._thumbnail: Array | None = None
-        self._snapshots: list[Snapshot] = []
-        self._start: float | None = None
-        self._changed_at = self._read_at = self._still_since = -math.inf
-        self._frame: Frame | None = None
-        self._found_in: Array | None = None  # the picture that `reading` came from
-        self._settled = False
-        self._spots: list[_Spot] = []
-        self._strays = 0  # pictures since the last rest with a pig away from both spots
-        self._last: Throw | None = None
+        self._eye, self._warm_up, self._caller = eye, warm_up, Caller(first_id)
+        self._first_memory = Memory(finds_tray=finds_tray)
+        self.phase = Phase.READY
+        self._watch: Watch | None = None
+        self._start = 0.0
+        self._settled: list[StillPig] = []
+        self._as_they_fell = False
 
     @property
-    def phase(self) -> Phase:
-        if self._settled and self._last:
-            return Phase.READ
-        moving = self._frame is not None and self._frame.time - self._still_since < REST_SECONDS
-        return Phase.ROLLING if moving and self.reading.hogs else Phase.READY
+    def reading(self) -> Reading:
+        """The tray, and the pigs that lie still."""
+        if not (watch := self._watch):
+            return Reading(doubts=(_BLACK,))
+        judged = [spot.hog for spot in watch.spots if spot.left_at == math.inf]
+        hogs = (next((hog for hog in judged if hog.box.iou(pig.box) > 0.7), pig.hog) for pig in watch.pigs)
+        return Reading(tuple(hogs), doubts=watch.glimpse.doubts, tray=watch.memory.pen)
+
+    @property
+    def set_down(self) -> bool:
+        """Whether the pigs in view were put there by hand."""
+        return self._caller.set_down and bool(self.reading.hogs)
+
+    def use_tray(self, finds_tray: bool, drawn: Tray | None = None) -> None:
+        """Find it, or else use the one that was drawn, or none."""
+        self._first_memory = Memory(finds_tray=finds_tray, pen=drawn)
+        if self._watch:
+            self._watch.use_tray(finds_tray, drawn)
 
     def update(self, frame: Frame) -> Throw | None:
         """Take the next frame. Gives a new throw, or an amended one under its old id, or nothing."""
-        self._frame = frame
-        small = thumbnail(frame.pixels)
-        if self._start is None:
-            if small.max() < _DARK_LEVEL:  # a camera that is still waking
+        if not self._watch or self._watch.frame.pixels.shape != frame.pixels.shape:
+            if frame.pixels[::8, ::8].max() < _DARK_LEVEL:  # a camera that is still waking
                 return None
-            self._start = frame.time
-        changed = self._thumbnail is None or differ(small, self._thumbnail)
-        if changed:
-            self._thumbnail, self._changed_at = small, frame.time
-        # A pig missed in one frame may be found in the next, so a quiet table is looked at now and then.
-        pause = 0.1 if frame.time - self._changed_at < 1 else 2.0
-        if changed or frame.time - self._read_at >= pause:
-            self._look(frame)
-            if self._memory.bare_table is None or pause > 1:
-                self._memory = self._memory.having_seen(frame.pixels, [hog.box for hog in self.reading.hogs])
-        self._watch_spots(frame)
-        return self._settle(frame) if frame.time - self._still_since >= REST_SECONDS else None
+            self._watch, self._start = Watch(self._eye, self._first_memory, frame), frame.time
+        self._watch.see(frame)
+        return self._step(self._watch, REST_SECONDS, _WAIT_FOR_HAND)
 
     def finish(self) -> Throw | None:
         """The frames have run out: give the verdict now if the pigs were still."""
-        return self._settle(self._frame) if self._frame and self._frame.time > self._still_since else None
+        return self._step(self._watch, 1e-6, 1e-6) if self._watch else None
 
-    def _look(self, frame: Frame) -> None:
-        self._read_at = frame.time
-        still = all(snapshot.matches(frame.pixels) for snapshot in self._snapshots)
-        if still and len(self._snapshots) == 2:
-            return
-        self.reading = self._reader.glance(frame.pixels, self._memory)
-        in_play, self._found_in = self.reading.hogs[:2], frame.pixels
-        if not still or len(in_play) != len(self._snapshots):
-            self._snapshots = [Snapshot(frame.pixels, hog.box) for hog in in_play]
-            self._still_since, self._settled = frame.time, False
-            self._strays += not all(_is_near(hog, (spot.hog for spot in self._spots)) for hog in in_play)
-
-    def _watch_spots(self, frame: Frame) -> None:
-        for spot in self._spots:
-            # The networks may miss a pig that has not moved at all.
-            if _is_near(spot.hog, self.reading.hogs) or spot.snapshot.matches(frame.pixels):
-                spot.last_seen = frame.time
-            spot.vacated |= frame.time - spot.last_seen >= _GONE_SECONDS
-
-    def _settle(self, frame: Frame) -> Throw | None:
-        if self._settled or len(self._snapshots) < 2:
-            return None
-        # The first still frame may have been blurred, so the verdict comes from this one.
-        judged, memory = self._reader.judge(frame.pixels, self._memory)
-        if len(judged.hogs) < 2 and self._found_in is not None:
-            judged, memory = self._reader.judge(self._found_in, self._memory)
-        self.reading = judged
-        throw = self._verdict(frame.time)
-        # Only a new throw teaches the slant, or pigs that lie there would count again and again.
-        if throw and (self._last is None or throw.id != self._last.id):
-            self._memory = memory
-        self._last = throw or self._last
-        self._spots = [
-            _Spot(hog, Snapshot(frame.pixels, hog.box), frame.time) for hog in self.reading.hogs[:2]
-        ]
-        self._settled, self._strays = True, 0
+    def _step(self, watch: Watch, rest: float, wait_for_hand: float) -> Throw | None:
+        is_due = _still_for(watch) >= (
+            wait_for_hand if len(watch.pigs) < 2 and watch.changes.has_hand else rest
+        )
+        has_news = any(pig not in self._settled for pig in watch.pigs) or _has_lost_a_pig(watch)
+        throw = self._settle(watch, rest) if is_due and has_news else None
+        self.phase = self._next_phase(watch, throw)
         return throw
 
-    def _verdict(self, time: float) -> Throw | None:
-        hogs, last = self.reading.hogs[:2], self._last
+    def _next_phase(self, watch: Watch, throw: Throw | None) -> Phase:
+        disturbed = self._caller.set_down or any(spot.vacated for spot in watch.spots)
+        self._as_they_fell = bool(throw) or (self._as_they_fell and not disturbed)
+        hops = sum(watch.frame.time - hop.time < 2 * REST_SECONDS for hop in watch.history.hops)
+        if throw:
+            return Phase.READ
+        if hops >= (1 if self.phase is Phase.ROLLING else 2):
+            return Phase.ROLLING
+        if watch.changes.has_hand:
+            return Phase.HAND
+        return Phase.READ if self._as_they_fell else Phase.READY
 
-        def throw(number: int, thrown: list[bool]) -> Throw:
-            return Throw(number, time, self.reading, (*thrown, *[False] * (len(self.reading.hogs) - 2)))
-
-        if not self._spots:
-            lay_there = self._still_since - (self._start or 0) <= self._warm_up
-            return None if lay_there else throw(self._first_id, [True, True])
-        spots = [self._spots[index] for index in _pairing(hogs, [spot.hog for spot in self._spots])]
-        thrown = list(map(self._was_thrown, hogs, spots))
-        since_verdict = time - last.time if last else math.inf
-        if any(thrown) and since_verdict > _SOONEST_RETHROW:
-            return throw(last.id + 1 if last else self._first_id, thrown)
-        handled = any(spot.vacated for spot in spots) and since_verdict > _SOONEST_RETHROW
-        if last is None or since_verdict > _LATEST_TOPPLE or handled:
+    def _settle(self, watch: Watch, rest: float) -> Throw | None:
+        reading, memory, episode = watch.judge()
+        pigs, still_for = episode.pigs, _still_for(watch)
+        # The close look may find a pig that is still moving, or miss one in this frame.
+        if still_for < rest or (len(pigs) < min(len(watch.pigs), 2) and still_for < _WAIT_FOR_CLEAR_LOOK):
             return None
-        order = _pairing(hogs, last.reading.hogs)
-        same_poses = [hog.pose for hog in hogs] == [last.reading.hogs[index].pose for index in order]
-        if same_poses and self.reading.contact is last.reading.contact and not any(thrown):
-            return None
-        return throw(last.id, [last.thrown[index] for index in order])
+        arrivals = [
+            Arrival.STAYED if pig.since - self._start <= self._warm_up else arrival
+            for pig, arrival in zip(pigs, episode.arrivals(), strict=True)
+        ]
+        lost, next_id = len(pigs) < 2 and _has_lost_a_pig(watch), self._caller.next_id
+        picked_up = any(spot.touched and spot.vacated for spot in watch.spots)
+        throw = self._caller.call(watch.frame.time, reading, arrivals, _exits(watch), lost, picked_up)
+        # Only a new throw teaches the slant, or pigs that lie there would count again and again.
+        if throw and throw.id == next_id:
+            watch.memory = memory
+        if throw or lost or len(pigs) == 2:
+            watch.history.hops.clear()
+        put_aside = [
+            pig
+            for pig, how in zip(pigs, arrivals, strict=True)
+            if how is Arrival.PLACED and pig.hog.place is Place.ESCAPED
+        ]
+        pen, others = watch.memory.pen, [pig for pig in watch.pigs if pig not in pigs]
+        spare = [pig for pig in others if pen and not pen.holds(pig.box.centre)] + (
+            [] if throw else put_aside
+        )
+        # A pig that isn't seen, and wasn't seen to go, may only be hidden.
+        hidden = [
+            s for s in watch.spots if not s.vacated and all(s.box.apart(pig.box) > NEAR for pig in pigs)
+        ]
+        watch.start_episode(
+            [pig for pig in pigs if pig not in spare], spare, [] if throw else hidden[: 2 - len(pigs)]
+        )
+        self._settled = list(watch.pigs)
+        return throw
 
-    def _was_thrown(self, hog: SeenHog, spot: _Spot) -> bool:
-        if not _is_near(hog, [spot.hog]):
-            return True
-        # Back where it lay: it was only hidden, unless it was seen elsewhere or surely lies another way.
-        turned_over = hog.pose is not spot.hog.pose and min(hog.confidence, spot.hog.confidence) >= SURE
-        return spot.vacated and (self._strays >= 3 or turned_over or hog.box.iou(spot.hog.box) < 0.6)
+
+def _still_for(watch: Watch) -> float:
+    """With fewer than two pigs at rest, any loose thing on the move may be the other."""
+    stops = [pig.since for pig in watch.pigs]
+    if len(stops) < 2:
+        stops += [hop.next_time for hop in watch.history.hops]
+    return watch.frame.time - max(stops, default=-math.inf)
 
 
-def _distance(first: SeenHog, second: SeenHog) -> float:
-    return math.dist(first.box.centre, second.box.centre) / max(first.box.span, second.box.span)
+def _has_lost_a_pig(watch: Watch) -> bool:
+    """Whether one was seen to fly, and then came to rest nowhere in sight."""
+    hops = watch.history.hops
+    if len(hops) < 3 or len(watch.pigs) >= 2:
+        return False
+    lying = sum(
+        not spot.vacated or not (spot.touched or spot.left_at < hops[0].time - 0.1) for spot in watch.spots
+    )
+    sightings = sum(hops[0].time <= time <= hops[-1].time for time in watch.loose_pig_times)
+    return lying < 2 and sightings >= 2 - lying
 
 
-def _is_near(hog: SeenHog, others: Iterable[SeenHog]) -> bool:
-    return any(_distance(hog, other) <= _THROWN_DISTANCE for other in others)
-
-
-def _pairing(now: Sequence[SeenHog], before: Sequence[SeenHog]) -> tuple[int, int]:
-    """Which earlier pig each of two is, such that one that stayed is paired with itself."""
-    return min((0, 1), (1, 0), key=lambda order: min(map(_distance, now, (before[index] for index in order))))
-
-
-def final_throws(frames: Iterable[Frame], reader: Eye) -> Iterator[Throw]:
-    """Each throw once, in its final form. A video that breaks off gives its throws, and then its error."""
-    follower, held, failure = ThrowFollower(reader), None, None
-
-    def verdicts() -> Iterator[Throw | None]:
-        nonlocal failure
-        try:
-            yield from map(follower.update, frames)
-        except HogEyeError as error:
-            failure = error
-        yield follower.finish()
-
-    for throw in filter(None, verdicts()):
-        if held and held.id != throw.id:
-            yield held
-        held = throw
-    if held:
-        yield held
-    if failure:
-        raise failure
+def _exits(watch: Watch) -> int:
+    """How many things flew out of view. One that was last seen in a tray may have gone behind its wall."""
+    pen = watch.memory.pen
+    return sum(
+        hop.leaving and not (pen and pen.holds(hop.box.centre) and not pen.runs_out_of_view)
+        for hop in watch.history.hops
+    )

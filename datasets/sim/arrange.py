@@ -47,13 +47,36 @@ class Litter:
         """The second pig slid up to the first from a random side, and drawn back by `clearance`."""
         return replace(second, body=slid_up_to(first.body, second.body, clearance, self.rng))
 
+    def apart_by(self, first: Pig, second: Pig, gap: float) -> Pig:
+        """Like `beside`, but `gap` is the shortest distance between the two."""
+        body = slid_up_to(first.body, second.body, gap, self.rng)
+        away = unit((body.centre - first.body.centre) * (1, 1, 0))
+        while (short := gap - gap_between(first.body, body)) > 0:
+            body = moved(body, away * (short + 0.05))
+        return replace(second, body=body)
+
     def piggyback(self, spot: Array) -> list[Pig]:
-        below = self.resting(spot, Pose.TROTTER)
-        lean = turn_between(UP, UP + self.rng.normal(0, 0.08, 3)) @ turn_about_z(self.rng.normal(0, 0.2))
-        shift = below.body.rotation @ (self.rng.uniform(-4, 0), self.rng.normal(0, 0.3), 25)
+        """Astride: mostly facing the same way, or else backwards or across."""
+        below, rng = self.resting(spot, Pose.TROTTER), self.rng
+        facing = rng.choice([0, np.pi, np.pi / 2, -np.pi / 2], p=(0.6, 0.2, 0.1, 0.1)) + rng.normal(0, 0.2)
+        lean = turn_between(UP, UP + rng.normal(0, 0.1, 3)) @ turn_about_z(facing)
         above = replace(below.body, rotation=lean @ below.body.rotation)
-        above = moved(above, below.body.centre - above.centre + shift)
-        return [below, Pig(moved(above, -UP * _travel(above, -UP, below.body)), Pose.TROTTER)]
+        shift = below.body.rotation @ (rng.uniform(-4, 0), rng.normal(0, 0.3), 0)
+        above = _dropped(above, below.body, shift)
+        return [below, Pig(above, Pose.TROTTER)] if _lowest(above) > 2 else self.piggyback(spot)
+
+    def heap(self, spot: Array) -> list[Pig]:
+        """Any other pile: one pig leans over the other from the table, or lies on one that isn't standing."""
+        below, rng = self.resting(spot, pick(self.rng, RESTING_POSES[:4])), self.rng
+        if below.pose is not Pose.TROTTER and rng.random() < 0.4:
+            above = self.resting(spot, pick(rng, RESTING_POSES[:4]))
+            lean = turn_between(UP, UP + rng.normal(0, 0.15, 3))
+            body = replace(above.body, rotation=lean @ above.body.rotation)
+            return [below, replace(above, body=_dropped(body, below.body, rng.normal(0, 2.5, 3)))]
+        while True:
+            above = self.beside(below, self.propped(spot), 0)
+            if np.linalg.norm((above.body.centre - below.body.centre)[:2]) < 15:
+                return [below, above]
 
     def _stood(self, up: Array, spot: Array) -> Body:
         rotation = turn_about_z(self.rng.uniform(0, 7)) @ turn_between(up, UP)
@@ -88,6 +111,15 @@ def gap_between(first: Body, second: Body) -> float:
 
 def contact_of(gap: float) -> Contact:
     return Contact.TOUCHING if gap <= TOUCHING_GAP else Contact.APART
+
+
+def _dropped(body: Body, onto: Body, shift: Array) -> Body:
+    body = moved(body, onto.centre - body.centre + shift * (1, 1, 0) + UP * 25)
+    return moved(body, -UP * min(_travel(body, -UP, onto), _lowest(body)))
+
+
+def _lowest(body: Body) -> float:
+    return float(body.points(every=3)[:, 2].min())
 
 
 def _travel(body: Body, heading: Array, obstacle: Body) -> float:

@@ -17,14 +17,16 @@ from .arrange import UP, Litter, contact_of, gap_between, moved, slid_up_to
 from .chance import Rng, log_uniform
 from .lighting import random_lighting
 from .mesh import Body
-from .paint import any_colour, plain
+from .paint import plain
 from .render import render
 from .scene import Camera, Lamp, Lighting, Pig, Scene
 from .surfaces import Surface, printed_card, random_surface
+from .trays import random_floor, random_tray
 
 # A close-up is this many times as wide as its pig's box: enough to turn and shift the network's crop in.
 CLOSE_UP_REACH = 1.75
 POSE_VIEW_REACH = 1.85
+_PAIR = 0.7  # the kind of close-up that has two pigs
 POSE_VIEW_SHARES = (0.11, 0.11, 0.09, 0.13, 0.26, 0.24, 0.06)
 
 
@@ -49,9 +51,14 @@ def whole_view(
     return furnish(bare, rng, photos, busyness=1.0)
 
 
-def close_up(rng: Rng, photos: Sequence[Path], size: int) -> Scene:
+def pair_view(rng: Rng, photos: Sequence[Path], size: int) -> Scene:
+    """A close-up of a pig that touches another, or nearly does."""
+    return close_up(rng, photos, size, kind=_PAIR)
+
+
+def close_up(rng: Rng, photos: Sequence[Path], size: int, kind: float | None = None) -> Scene:
     """An upright view, centred on its first pig. One in ten is centred on something else instead."""
-    litter, kind, origin = Litter(rng), rng.random(), np.zeros(3)
+    litter, kind, origin = Litter(rng), kind or rng.random(), np.zeros(3)
     pigs, contact, gap, decoys = [], Contact.APART, None, []
     if kind < 0.62:
         pigs = [litter.resting(origin)]
@@ -106,32 +113,33 @@ def _zoomed(camera: Camera, subject: Body, centre: Array, width: float) -> Camer
 def _close_pair(litter: Litter, spot: Array) -> tuple[list[Pig], Contact, float]:
     rng, first = litter.rng, litter.resting(spot)
     kind = rng.random()
-    if kind < 0.07:
+    if kind < 0.16:
         return litter.piggyback(spot), Contact.PIGGYBACK, 0.0
-    if kind < 0.45:
-        second = litter.propped(spot) if kind < 0.15 else litter.resting(spot)
-        return [first, litter.beside(first, second, 0)], Contact.TOUCHING, 0.0
-    second = litter.beside(first, litter.resting(spot), rng.uniform(1.2, 12))
+    if kind < 0.3:
+        return litter.heap(spot), Contact.TOUCHING, 0.0
+    if kind < 0.62:
+        return [first, litter.beside(first, litter.resting(spot), 0)], Contact.TOUCHING, 0.0
+    second = litter.apart_by(first, litter.resting(spot), log_uniform(rng, 1.3, 10))
     gap = gap_between(first.body, second.body)
     return [first, second], contact_of(gap), gap
 
 
 def furnish(scene: Scene, rng: Rng, photos: Sequence[Path], busyness: float) -> Scene:
     """Add a tray, cards, small things and a hand, clear of the pigs."""
-    camera, surfaces, things, tray = scene.camera, list(scene.surfaces), list(scene.props), None
+    camera, surfaces, things, trays = scene.camera, list(scene.surfaces), list(scene.props), ()
 
     def spot_in_view() -> Array:
         return camera.on_table(camera.rays(rng.uniform(0, camera.size)))[0] * (1, 1, 0)
 
     if rng.random() < 0.35:
-        floor = props.tray_floor(rng)
+        floor = random_floor(rng, rng.uniform(70, 170))
         floor = floor + spot_in_view()[:2] + floor[rng.integers(len(floor))] * rng.uniform(0, 0.8) ** 2
-        lining = random_surface(rng, photos, floor)
-        if all(len(set(lining.covers(*pig.body.points(every=20).T[:2]))) == 1 for pig in scene.pigs):
-            matching = np.mean((lining.picture[::16, ::16] / 255) ** 2.2, axis=(0, 1)) * lining.tint
-            walls = props.tray_walls(floor, matching if rng.random() < 0.6 else any_colour(rng), rng)
-            if not any(hides(walls, pig.body, camera) for pig in scene.pigs):
-                surfaces, things, tray = [*surfaces, lining], [*things, walls], floor
+        tray = random_tray(rng, photos, floor)
+        pigs = [pig.body for pig in scene.pigs]
+        if all(
+            tray.clearance(pig.points(every=20)) > 0 and not hides(tray.walls, pig, camera) for pig in pigs
+        ):
+            surfaces, things, trays = [*surfaces, tray.lining], [*things, tray.walls], (tray,)
     if rng.random() < 0.11 * busyness:
         surfaces.append(printed_card(rng, _drawings(), spot_in_view()[:2]))
     for _ in range(rng.poisson(2.5) if rng.random() < 0.6 * busyness else 0):
@@ -145,7 +153,7 @@ def furnish(scene: Scene, rng: Rng, photos: Sequence[Path], busyness: float) -> 
         below_camera = hand.points(every=20)[:, 2].max() < camera.position[2] - 20
         if below_camera and not any(hides(hand, pig.body, camera) for pig in scene.pigs):
             things.append(hand)
-    return replace(scene, surfaces=surfaces, props=things, tray=tray)
+    return replace(scene, surfaces=surfaces, props=things, trays=trays)
 
 
 def _clearance(first: Body, second: Body) -> float:

@@ -20,9 +20,10 @@ from .. import yolo
 from ..folders import claim
 from .arrange import UP
 from .camera_faults import Exposure, degrade
-from .compose import close_up, pose_view, whole_view
+from .compose import close_up, pair_view, pose_view, whole_view
 from .render import Render, render
 from .scene import Scene
+from .tray_views import tray_view
 
 _SUFFIXES = {"images": ".jpg", "labels": ".txt", "masks": ".png", "points": ".png", "truth": ".json"}
 # A pig with less of its box in view than this is left out of the YOLO labels.
@@ -36,8 +37,8 @@ class Recipe:
     seed: int
     size: tuple[int, int]
     pig_pixels: tuple[float, float] = (30, 500)
-    # The last two are square, centred on one pig and left sharp, since training degrades them afresh.
-    framing: Literal["whole", "close", "pose"] = "whole"
+    # All but the first are left sharp, since training degrades them afresh.
+    framing: Literal["whole", "close", "pair", "pose", "tray"] = "whole"
     backgrounds: tuple[Path, ...] = ()
 
 
@@ -71,8 +72,12 @@ def _write_picture(folder: Path, recipe: Recipe, photos: Sequence[Path], number:
     rng = np.random.default_rng([recipe.seed, number])
     if recipe.framing == "whole":
         scene = whole_view(rng, photos, recipe.size, recipe.pig_pixels)
+    elif recipe.framing == "tray":
+        scene = tray_view(rng, photos, recipe.size)
     else:
-        scene = (close_up if recipe.framing == "close" else pose_view)(rng, photos, recipe.size[0])
+        scene = {"close": close_up, "pair": pair_view, "pose": pose_view}[recipe.framing](
+            rng, photos, recipe.size[0]
+        )
     drawn = render(scene, rng)
     picture = Exposure.chosen_for(drawn.light, rng).develop(drawn.light)
     if recipe.framing == "whole":
@@ -113,11 +118,16 @@ def _truth(scene: Scene, drawn: Render) -> dict[str, Any]:
                 "table_normal": (to_view @ UP).round(4).tolist(),
             }
         )
-    tray = None if scene.tray is None else camera.project(np.pad(scene.tray, ((0, 0), (0, 1))))
     return {
         "hogs": hogs,
         "contact": scene.contact,
         "gap": None if scene.gap is None else round(scene.gap, 2),
-        "tray": None if tray is None else {"floor": tray.round(1).tolist()},
+        "trays": [
+            {
+                "floor": camera.project(np.pad(tray.floor, ((0, 0), (0, 1)))).round(2).tolist(),
+                "mouth": camera.project(tray.mouth).round(2).tolist(),
+            }
+            for tray in scene.trays
+        ],
         "focal": round(float(camera.focal), 1),
     }

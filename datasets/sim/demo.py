@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 from scipy.spatial.transform import Rotation
 
+from ...core.frames import Frame
 from ...core.geometry import Array, turn_about_z, unit
 from ...core.progress import Progress, silent
 from ...core.video import write_video
@@ -15,12 +16,12 @@ from ...rules.hogs import Pose
 from .arrange import UP, Litter, moved
 from .camera_faults import tone
 from .chance import Rng
-from .paint import linear
-from .props import tray_walls
+from .paint import linear, plain
 from .render import render
 from .scene import Camera, Lamp, Lighting, Pig, Scene
 from .sculpt import sculpt
 from .surfaces import Surface, wood
+from .trays import Make, built
 
 # The two poses, and whether the pigs touch.
 THROWS = [
@@ -34,7 +35,8 @@ _ROLL_FRAMES, _REST_FRAMES, _EMPTY_FRAMES = 24, 72, 20
 
 
 def write_demo(path: Path, seed: int, progress: Progress = silent) -> None:
-    write_video(path, _pictures(seed, progress), _RATE)
+    pictures = enumerate(_pictures(seed, progress))
+    write_video(path, (Frame(picture, number / _RATE) for number, picture in pictures), preset="medium")
 
 
 def _pictures(seed: int, progress: Progress) -> Iterator[Array]:
@@ -86,5 +88,6 @@ def _stage(rng: Rng) -> Scene:
         Surface(felt, np.eye(3)[:2] * 3, linear(np.array([45, 135, 100])), floor),
     ]
     lamp = Lamp(unit(np.array([-0.5, -0.15, 0.85])), np.array([1.0, 0.95, 0.88]), 0.12)
-    walls = tray_walls(floor, linear(np.array([120, 75, 50])), np.random.default_rng(3))
-    return Scene(camera, Lighting([lamp], np.array([0.38, 0.4, 0.43])), surfaces, [], [walls], tray=floor)
+    brown = plain(linear(np.array([120, 75, 50])))
+    walls = built(floor, Make(12, 3, 7), surfaces[1], brown, brown, brown, np.random.default_rng(3)).walls
+    return Scene(camera, Lighting([lamp], np.array([0.38, 0.4, 0.43])), surfaces, [], [walls])

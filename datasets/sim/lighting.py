@@ -9,11 +9,12 @@ from .chance import Rng, log_uniform
 from .scene import Lamp, Lighting
 
 
-def random_lighting(rng: Rng) -> Lighting:
+def random_lighting(rng: Rng, lowest: float = 8) -> Lighting:
+    """No lamp is under `lowest` degrees above the table."""
     warmth, lamps = rng.normal(0.05, 0.14), []
     for strength in [1.0, *rng.uniform(0.15, 0.9, rng.choice(3, p=(0.55, 0.33, 0.12)))]:
         colour = strength * np.exp((warmth + rng.normal(0, 0.1)) * np.array([1, 0, -1.3]))
-        lamps.append(Lamp(_overhead(rng, lowest=8), colour, log_uniform(rng, 0.015, 0.5)))
+        lamps.append(Lamp(_overhead(rng, lowest), colour, log_uniform(rng, 0.015, 0.5)))
     ambient = log_uniform(rng, 0.1, 1.6) * np.exp(rng.normal(warmth / 2, 0.12) * np.array([1, 0, -1.3]))
     total = (ambient + sum(lamp.colour * (0.3 + 0.7 * lamp.direction[2]) for lamp in lamps))[1]
     lamps = [replace(lamp, colour=lamp.colour / total) for lamp in lamps]

@@ -1,4 +1,4 @@
-"""Things on a table that are not pigs: dice, coins, snacks and toys, hands, and trays."""
+"""Things on a table that are not pigs: dice, coins, snacks and toys, hands, and walls."""
 
 from functools import cache
 
@@ -42,7 +42,7 @@ def small_prop(rng: Rng) -> Body:
 
 def hand(rng: Rng) -> Body:
     """A hand and forearm, the palm over the origin and the fingers towards +x, then turned at random."""
-    mesh = _hand(int(rng.integers(12)))
+    mesh = _hand(int(rng.integers(24)))
     skin, sleeve, cuff = colour_among(HUMAN_SKINS, rng), any_colour(rng), rng.uniform(-260, -70)
     blotches = mottle(rng, 14)
 
@@ -60,28 +60,6 @@ def wall(rng: Rng) -> Body:
     height = rng.uniform(8, 30)
     mesh = Mesh.faceted(trimesh.creation.box((rng.uniform(2, 10), 200, height)))
     return Body(mesh, plain(any_colour(rng)), position=np.array([0, 0, height / 2]), gloss=rng.random() / 3)
-
-
-def tray_floor(rng: Rng) -> Array:
-    """The corners of a rectangular, hexagonal, octagonal or round floor around the origin, anticlockwise."""
-    corners = rng.choice([4, 4, 6, 8, 40])
-    angles = (np.arange(corners) + 0.5) * 2 * np.pi / corners
-    radii = rng.uniform(70, 170) * np.array([1, rng.uniform(0.6, 1) if corners == 4 else 1])
-    return np.column_stack([np.cos(angles), np.sin(angles)]) * radii @ turn_about_z(rng.uniform(0, 7))[:2, :2]
-
-
-def tray_walls(floor: Array, colour: Array, rng: Rng) -> Body:
-    height, flare, thickness = rng.uniform(8, 35), rng.uniform(0, 14), rng.uniform(1.5, 10)
-    outward, count = unit(floor - floor.mean(axis=0)), len(floor)
-    profile = [(0, 0), (flare, height), (flare + thickness, height), (thickness, 0)]
-    rings = np.vstack([np.column_stack([floor + outward * out, np.full(count, up)]) for out, up in profile])
-    faces = []
-    for here in range(3 * count):
-        beside = here - here % count + (here + 1) % count
-        faces += [(here, here + count, beside), (beside, here + count, beside + count)]
-    return Body(
-        Mesh.faceted(trimesh.Trimesh(rings, faces, process=False)), plain(colour), gloss=rng.random() / 3
-    )
 
 
 def _spots(colour: Array, marks: Array, rng: Rng) -> Paint:

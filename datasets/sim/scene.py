@@ -9,6 +9,7 @@ from ...core.geometry import Array, Box, turn_about_z, unit
 from ...rules.hogs import Contact, Pose
 from .mesh import Body
 from .surfaces import Surface
+from .trays import Tray
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,4 +88,4 @@ class Scene:
     props: list[Body]
     contact: Contact = Contact.APART
     gap: float | None = None
-    tray: Array | None = None  # the corners of its floor
+    trays: tuple[Tray, ...] = ()  # that could be the pigpen. Their linings and walls are in the lists above.

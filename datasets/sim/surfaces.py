@@ -1,9 +1,10 @@
 """What the table, a tray's floor and printed cards look like."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
+from typing import Self
 
 import cv2
 import numpy as np
@@ -11,6 +12,7 @@ import numpy as np
 from ...core.geometry import Array, turn_about_z
 from ...core.photos import read_photo
 from .chance import Rng, log_uniform, pick
+from .mesh import Paint
 from .paint import any_colour, colour_among, linear
 
 WOODS = np.array([(215, 180, 135), (190, 135, 80), (140, 85, 50), (80, 50, 35), (200, 170, 145)])
@@ -35,6 +37,21 @@ class Surface:
         sampled = cv2.remap(picture, across, down, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REFLECT)
         return cv2.LUT(sampled, np.outer(_TO_LINEAR, self.tint).astype(np.float32)[None])
 
+    def cut(self, outline: Array) -> Self:
+        return replace(self, outline=outline)
+
+    def paint(self, brightness: float) -> Paint:
+        """The same stuff on a body, smeared up its sides."""
+        picture, levels = cv2.pyrDown(self.picture), (self.tint * brightness).astype(np.float32)
+        size = np.array(picture.shape[1::-1])
+
+        def paint(points: Array) -> Array:
+            spots = (points[:, :2] + points[:, 2:] * 0.7) @ self.to_pixels[:, :2].T + self.to_pixels[:, 2]
+            x, y = np.minimum(np.abs((spots / 2 + size) % (2 * size) - size), size - 1).astype(int).T
+            return linear(picture[y, x]) * levels
+
+        return paint
+
     def covers(self, x: Array, y: Array) -> Array:
         inside = np.ones(x.shape, bool)
         corners = [] if self.outline is None else self.outline.tolist()
@@ -44,12 +61,17 @@ class Surface:
 
 
 def random_surface(
-    rng: Rng, photos: Sequence[Path], outline: Array | None = None, unseen: bool = False
+    rng: Rng,
+    photos: Sequence[Path],
+    unseen: bool = False,
+    photo_share: float = 0.55,
+    dark_share: float = 0.0,
+    widths: tuple[float, float] = (70, 600),
 ) -> Surface:
     """Wood, cloth, paper or plastic, or one of `photos` if there are any. `unseen` patterns are for tests."""
     first = 100 * unseen
-    tint, width = np.ones(3), log_uniform(rng, 70, 600)
-    if photos and rng.random() < 0.55:
+    tint, width = np.ones(3), log_uniform(rng, *widths)
+    if photos and rng.random() < photo_share:
         picture = _photo(pick(rng, photos))
         tint = np.exp(rng.normal(0, 0.12, 3) + rng.normal(-0.1, 0.3))
     elif rng.random() < 0.3:
@@ -57,9 +79,12 @@ def random_surface(
     else:
         picture = _grain(first + int(rng.integers(32)))
         tint = 1.6 * (any_colour(rng) if rng.random() < 0.55 else linear(rng.normal(225, 7, 3)))
+        if rng.random() < dark_share:  # black, or a deep dye
+            dye = np.exp(rng.normal(0, 0.15, 3)) if rng.random() < 0.45 else rng.permutation([15, 0.2, 1.5])
+            tint = dye * log_uniform(rng, 0.008, 0.06) * np.exp(rng.normal(0, 0.3, 3) * (dye.max() > 9))
     to_pixels = turn_about_z(rng.uniform(0, 7))[:2] * picture.shape[1] / width
     to_pixels[:, 2] = rng.uniform(0, picture.shape[1], 2)
-    return Surface(picture, to_pixels, tint, outline)
+    return Surface(picture, to_pixels, tint)
 
 
 def printed_card(rng: Rng, silhouettes: Sequence[Array], centre: Array) -> Surface:

@@ -1,5 +1,7 @@
 // Keeps the page in step with the server, which renders the text. Only the picture is drawn here.
 
+import { showTray } from "./tray.js";
+
 const canvas = document.getElementById("picture");
 const context = canvas.getContext("2d");
 const offline = document.getElementById("offline");
@@ -18,7 +20,7 @@ function connect() {
     if (data instanceof Blob) return show({ jpeg: data, ...overlay });
     const message = JSON.parse(data);
     if (message.html) update(message.html);
-    else overlay = message;
+    else showTray((overlay = message));
   };
 }
 

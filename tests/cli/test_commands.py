@@ -1,10 +1,13 @@
 import subprocess
 import sys
+from itertools import islice
 
 import cv2
 import pytest
 
+from hogeye.core.video import Video, write_video
 from hogeye.datasets.sim.demo import THROWS
+from hogeye.vision.sources import DEMO_CLIP
 
 
 @pytest.mark.parametrize(
@@ -97,3 +100,27 @@ def test_simulate_writes_pictures_of_the_size_asked(hogeye, tmp_path):
 def test_the_command_line_starts_without_the_heavy_libraries():
     code = "import sys, hogeye.cli.main; print(*{'numpy', 'cv2', 'av', 'fastapi'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-P", "-c", code], text=True).strip() == ""
+
+
+def test_read_finds_the_tray_unless_told_not_to(hogeye, tmp_path, demo_picture):
+    cv2.imwrite(str(tmp_path / "a.png"), demo_picture)
+    assert len(hogeye("read", tmp_path / "a.png", "--json").json[0]["tray"]["floor"]) == 4
+    assert hogeye("read", tmp_path / "a.png", "--json", "--no-tray").json[0]["tray"] is None
+
+
+def test_replay_writes_an_annotated_video_and_never_over_its_input(hogeye, tmp_path):
+    clip, out = tmp_path / "in.mp4", tmp_path / "out.mp4"
+    write_video(clip, islice(Video.from_file(DEMO_CLIP).frames(), 50, 95))
+    content = clip.read_bytes()
+    assert len(hogeye("replay", clip, "--json", "--out", out).json) == 1
+    plain, drawn = (list(Video.from_file(path).frames()) for path in (clip, out))
+    assert [frame.time for frame in drawn] == [frame.time for frame in plain]
+    assert (cv2.absdiff(plain[-1].pixels, drawn[-1].pixels) > 60).mean() > 0.005
+    for bad, cause in [
+        (clip, "being replayed"),
+        (tmp_path / "a.txt", "must end in"),
+        (tmp_path / "no/a.mp4", "folder"),
+    ]:
+        done = hogeye("replay", clip, "--out", bad)
+        assert done.status == 1 and cause in done.errors[0]
+    assert clip.read_bytes() == content and sorted(tmp_path.iterdir()) == [clip, out]

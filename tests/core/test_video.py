@@ -3,6 +3,7 @@ import struct
 import numpy as np
 import pytest
 
+from hogeye.core.frames import Frame
 from hogeye.core.video import Video, write_video
 
 
@@ -15,15 +16,15 @@ def picture():
 
 @pytest.mark.parametrize("name", ["a.mp4", "clip: é.mkv", "a.ts"])
 def test_frames_are_timed_from_zero(tmp_path, picture, name):
-    write_video(tmp_path / name, [picture] * 5, 10)
+    write_video(tmp_path / name, [Frame(picture, 3 + time) for time in (0, 0.1, 0.2, 0.4, 0.5)])
     assert [frame.time for frame in Video.from_file(tmp_path / name).frames()] == pytest.approx(
-        [0, 0.1, 0.2, 0.3, 0.4]
+        [0, 0.1, 0.2, 0.4, 0.5]
     )
 
 
 def test_a_phone_held_upright_gives_upright_frames(tmp_path, picture):
     path = tmp_path / "a.mp4"
-    write_video(path, [picture] * 2, 10)
+    write_video(path, [Frame(picture, 0), Frame(picture, 0.1)])
     content = bytearray(path.read_bytes())
     matrix = content.index(b"tkhd") + 44
     content[matrix : matrix + 20] = struct.pack(

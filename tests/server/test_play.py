@@ -13,6 +13,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+from hogeye.core.frames import Frame
 from hogeye.core.video import Video, write_video
 from hogeye.vision.sources import DEMO_CLIP
 
@@ -27,14 +28,14 @@ def first_throw():
 def test_a_file_gives_the_same_throws_as_its_replay_and_the_server_stays_up(
     play, hogeye, tmp_path, first_throw
 ):
-    write_video(tmp_path / "game.mp4", first_throw, 30)
+    write_video(tmp_path / "game.mp4", (Frame(picture, n / 30) for n, picture in enumerate(first_throw)))
     state = play("--source", tmp_path / "game.mp4").state_when(lambda state: state["status"] == "ended")
     assert state["throws"] == hogeye("replay", tmp_path / "game.mp4", "--json").json
     assert [throw["score"]["total"] for throw in state["throws"]] == [11]
 
 
-def test_a_stream_is_scored_and_its_password_is_not_shown(play, first_throw):
-    throw_now = threading.Event()
+def test_a_stream_is_scored_and_reconnected_and_its_password_is_not_shown(play, first_throw):
+    throw_now, hang_up = threading.Event(), threading.Event()
 
     class Stream(BaseHTTPRequestHandler):
         def do_GET(self):
@@ -43,7 +44,7 @@ def test_a_stream_is_scored_and_its_password_is_not_shown(play, first_throw):
             self.end_headers()
             shown = 0
             with suppress(OSError):
-                while True:
+                while not hang_up.is_set():
                     jpeg = cv2.imencode(".jpg", first_throw[min(shown, len(first_throw) - 1)])[1].tobytes()
                     self.wfile.write(b"--frame\r\nContent-Type: image/jpeg\r\n\r\n" + jpeg + b"\r\n")
                     shown += throw_now.is_set()
@@ -55,6 +56,11 @@ def test_a_stream_is_scored_and_its_password_is_not_shown(play, first_throw):
         table.state_when(lambda state: state["status"] == "playing")
         throw_now.set()
         state = table.state_when(lambda state: state["throws"])
+        throw_now.clear()
+        hang_up.set()
+        assert table.state_when(lambda state: state["status"] == "failed")["reconnecting"]
+        hang_up.clear()
+        assert table.state_when(lambda state: state["status"] == "playing")["throws"]
         camera.shutdown()
     assert state["throws"][0]["score"] == {"total": 11, "outcome": "success"}
     assert "secret" not in str(state)
@@ -90,6 +96,6 @@ def test_a_source_that_wont_open_gets_one_line(hogeye, tmp_path, source, cause):
 
 
 def test_a_dark_table_is_told_to_add_light(play, tmp_path, demo_picture):
-    write_video(tmp_path / "dark.mp4", [np.full_like(demo_picture, 20)] * 10, 30)
+    write_video(tmp_path / "dark.mp4", (Frame(np.full_like(demo_picture, 20), n / 30) for n in range(10)))
     state = play("--source", tmp_path / "dark.mp4").state_when(lambda state: state["status"] == "ended")
     assert "add light" in state["hint"]

@@ -30,9 +30,11 @@ def test_training_gives_weights_that_the_reader_runs_and_resumes_without_redoing
     assert not any(line.startswith("Training") for line in again.errors)
     assert {path: path.stat().st_mtime_ns for path in run.rglob("*.pt")} == checkpoints
     assert sorted(path.name for path in (run / "weights").iterdir()) == [
+        "change_network.onnx",
         "crop_network.onnx",
         "detector.onnx",
         "pose_network.onnx",
+        "tray_network.onnx",
     ]
 
 

@@ -12,7 +12,7 @@ from hogeye.datasets.sim.sculpt import sculpt
 from hogeye.models.crop_network import Sighting
 from hogeye.rules.hogs import RESTING_POSES, Contact, Pose
 from hogeye.vision.contact import contact_chances
-from hogeye.vision.placing import Placed, gap_between
+from hogeye.vision.placing import Lens, Placed, gap_between
 from hogeye.vision.poses import Posed, offset_of
 from hogeye.vision.slant import Lie, Slant
 
@@ -40,14 +40,15 @@ def pair(pose, clearance):
 def contact_of(pigs):
     picture = np.empty(SIZE[::-1])
     lies = [Lie(pig.chances, pig.rotation, 3, offset_of(pig.sighting, picture)) for pig in pigs]
-    return list(Contact)[contact_chances(*pigs, Slant.unknown().weigh(lies)[1], SIZE).argmax()]
+    slant = Slant.unknown().weigh(lies)[1]
+    return list(Contact)[contact_chances(*pigs, slant.normal, Lens(slant.lens, SIZE)).argmax()]
 
 
 @pytest.mark.parametrize("pose", RESTING_POSES)
 @pytest.mark.parametrize("clearance", [0, 5])
 def test_the_gap_is_measured_under_a_slanted_camera(pose, clearance):
     pigs = pair(pose, clearance)
-    shapes = (Placed.fitted(pig.sighting.outline - (640, 360), pig.rotation, 960) for pig in map(seen, pigs))
+    shapes = (Placed.fitted(pig.sighting.outline, pig.rotation, Lens(0.75, SIZE)) for pig in map(seen, pigs))
     truth = arrange.gap_between(pigs[0].body, pigs[1].body)
     assert gap_between(*shapes, CAMERA.rotation @ arrange.UP) == pytest.approx(truth, abs=0.7)
     assert contact_of(list(map(seen, pigs))) is (Contact.APART if clearance else Contact.TOUCHING)

@@ -34,7 +34,7 @@ def test_a_pig_may_fill_the_picture(reader, demo_picture):
 
 
 def test_more_than_two_pigs_raise_a_doubt(reader, demo_picture):
-    reading = reader.read(np.vstack([demo_picture, demo_picture]))
+    reading = reader.read(np.vstack([demo_picture, demo_picture]), find_tray=False)
     assert len(reading.hogs) == 4
     assert "count" in [doubt.about for doubt in reading.doubts]
 

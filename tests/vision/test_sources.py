@@ -26,6 +26,9 @@ class ScriptedCapture:
     def set(self, *setting):
         return True
 
+    def get(self, setting):
+        return 720
+
     def read(self):
         time.sleep(0.001)
         self.sent += 1

@@ -1,153 +1,265 @@
-"""The follower, on drawn stand-ins for pigs: squares whose colour is their pose."""
+"""The follower, on videos cut together from the demo's tray and pigs, which slide in flat."""
 
-from dataclasses import replace
+from itertools import islice
+from types import SimpleNamespace
 
+import cv2
 import numpy as np
 import pytest
 
 from hogeye.core.errors import HogEyeError
 from hogeye.core.frames import Frame
-from hogeye.core.geometry import Box
-from hogeye.core.reading import Reading, SeenHog
-from hogeye.rules.hogs import Pose
-from hogeye.vision.throws import Phase, ThrowFollower, final_throws
+from hogeye.core.video import Video
+from hogeye.datasets.sim import props
+from hogeye.datasets.sim.lighting import random_lighting
+from hogeye.datasets.sim.scene import Camera
+from hogeye.datasets.sim.sprites import Sprite
+from hogeye.rules.hogs import Place, Pose
+from hogeye.vision.replay import final_throws
+from hogeye.vision.sources import DEMO_CLIP
+from hogeye.vision.throws import Phase, ThrowFollower
 
-SIDE = 40
-LEFT, RIGHT = (Pose.SIDE, 100, 100), (Pose.TROTTER, 300, 200)
-PATTERNS = {
-    pose: np.random.default_rng(n).integers(60, 255, (5, 5, 3), np.uint8) for n, pose in enumerate(Pose)
-}
+LEFT, RIGHT = (Pose.SIDE, 300, 220), (Pose.TROTTER, 480, 250)
+OUTSIDE, AWAY = (Pose.RAZORBACK, 50, 120), (400, 900)
+
+
+@pytest.fixture(scope="module")
+def kit(reader):
+    empty, *rests = (
+        cv2.copyMakeBorder(cv2.resize(frame.pixels, (640, 360)), 45, 45, 80, 80, cv2.BORDER_REPLICATE)
+        for frame in islice(Video.from_file(DEMO_CLIP).frames(), 0, 230, 110)
+    )
+    pigs = {}
+    for picture in rests:
+        for hog in reader.read(picture).hogs:
+            cover = cv2.fillPoly(np.zeros(picture.shape[:2], np.uint8), [np.int32(hog.outline)], 255)
+            layers = np.dstack([picture * (cover[..., None] > 0), cover, cover * 0])
+            pigs[hog.pose] = Sprite(layers, np.eye(3)[:2]).moved(np.negative(hog.box.centre))
+    rng = np.random.default_rng(3)
+    hand = props.hand(rng)
+    camera = Camera.aimed(hand.position, 500, 0, 0, 1000, (0, 0))
+    heading = camera.rotation[:2] @ hand.rotation[:, 0]
+    camera = Camera.aimed(hand.position, 500, 0, -np.pi / 2 - np.arctan2(*heading[::-1]), 1000, (0, 0))
+    return SimpleNamespace(
+        reader=reader, table=empty, pigs=pigs, hand=Sprite.of(hand, camera, random_lighting(rng), rng, 300)
+    )
 
 
 class Film:
-    def __init__(self, rate=30):
-        self.rate, self.frames, self.readings, self.reads = rate, [], {}, 0
+    def __init__(self, kit, *lying, rate=30):
+        self.kit, self.rate, self.frames, self.lying = kit, rate, [], list(lying)
+        self.wait(0.5)
 
-    def hold(self, seconds, *pigs, level=40):
-        for _ in range(max(1, round(seconds * self.rate))):
-            pixels, hogs = np.full((360, 640, 3), level, np.uint8), []
-            for pose, x, y in pigs:
-                pixels[y : y + SIDE, x : x + SIDE] = PATTERNS[pose].repeat(8, 0).repeat(8, 1)
-                hogs.append(SeenHog(pose, 1.0, Box(x, y, x + SIDE, y + SIDE), ()))
-            self.readings[id(pixels)] = Reading(tuple(hogs))
-            self.frames.append(Frame(pixels, len(self.frames) / self.rate))
+    def wait(self, seconds, moving=lambda share: (), hand=None, held=None, spoil=None):
+        count = round(seconds * self.rate)
+        for share in np.arange(1, count + 1) / count:
+            picture = self.kit.table.copy()
+            for pose, *spot in [*self.lying, *moving(share)]:
+                self.kit.pigs[pose].moved(spot).lay_on(picture)
+            if hand:
+                self.kit.hand.moved(hand(share)).lay_on(picture)
+            for pose, *offset in held or ():
+                self.kit.pigs[pose].moved(hand(share) + offset).lay_on(picture)
+            self.frames.append(
+                Frame(spoil(picture, share) if spoil else picture, len(self.frames) / self.rate)
+            )
         return self
 
-    def throw(self, *pigs, staying=()):
-        steps = self.rate // 2
-        for step in range(steps, 0, -1):
-            self.hold(0, *staying, *((pose, x + 200 * step // steps, y) for pose, x, y in pigs))
-        self.stopped_at = len(self.frames) / self.rate
+    def throw(self, *pigs, start=(-40, 200)):
+        def flying(share):
+            return [
+                (pose, *between(np.add(start, (0, 70 * n)), end)(share))
+                for n, (pose, *end) in enumerate(pigs)
+            ]
+
+        self.wait(0.5, flying)
+        self.lying += pigs
+        self.stopped_at = self.frames[-1].time
         return self
 
-    def judge(self, pixels, memory):
-        return self.glance(pixels, memory), memory
+    def reach(self, spot, then, seconds=0.4):
+        self.wait(seconds, hand=between(AWAY, spot))
+        self.lying = then
+        return self.wait(seconds, hand=between(spot, AWAY))
 
-    def glance(self, pixels, memory):
-        self.reads += 1
-        return self.readings[id(pixels)]
+    def pick_up(self, *pigs):
+        for pig in pigs:
+            self.reach(pig[1:], [other for other in self.lying if other != pig])
+        return self.wait(0.3)
 
-    def throws(self):
-        return list(final_throws(self.frames, self))
-
-
-def first_throw(rate=30):
-    return Film(rate).hold(0.5).throw(LEFT, RIGHT).hold(1.5, LEFT, RIGHT)
+    def throws(self, **options):
+        return list(final_throws(self.frames, ThrowFollower(self.kit.reader, **options)))
 
 
-def poses(throw):
-    return [hog.pose for hog in throw.reading.hogs]
+def between(start, end):
+    return lambda share: np.add(start, np.subtract(end, start) * share)
+
+
+@pytest.fixture
+def thrown(kit):
+    return Film(kit).throw(LEFT, RIGHT).wait(1)
+
+
+def hogs(throw):
+    return {(hog["pose"], hog["place"], hog["thrown"]) for hog in throw.as_json("")["hogs"]}
+
+
+BOTH_THROWN = {(Pose.SIDE, Place.INSIDE, True), (Pose.TROTTER, Place.INSIDE, True)}
 
 
 @pytest.mark.parametrize("rate", [10, 30, 60])
-def test_a_throw_is_reported_once_soon_after_it_rests(rate):
-    film = first_throw(rate)
+def test_a_throw_is_reported_once_soon_after_it_rests(kit, rate):
+    film = Film(kit, rate=rate).throw(LEFT, RIGHT).wait(1)
     [throw] = film.throws()
-    assert (throw.id, poses(throw), throw.thrown) == (1, [Pose.SIDE, Pose.TROTTER], (True, True))
+    assert (throw.id, hogs(throw)) == (1, BOTH_THROWN) and throw.reading.tray
     assert 0.1 < throw.time - film.stopped_at <= 0.28
 
 
-def test_each_throw_is_judged_with_what_the_last_one_taught():
-    film, given = first_throw().hold(1).throw(LEFT, RIGHT).hold(1, LEFT, RIGHT), []
-
-    def judge(pixels, memory):
-        given.append(memory.slant)
-        return film.glance(pixels, memory), replace(memory, slant=f"after {len(given)}")
-
-    film.judge = judge
-    film.throws()
-    assert given[1:] == ["after 1"]
+def test_the_same_result_in_the_same_place_is_a_second_throw(thrown):
+    throws = thrown.pick_up(LEFT, RIGHT).throw(LEFT, RIGHT).wait(0.5).throws()
+    assert [(throw.id, hogs(throw)) for throw in throws] == [(1, BOTH_THROWN), (2, BOTH_THROWN)]
 
 
-def test_the_same_result_in_the_same_place_is_a_second_throw():
-    film = first_throw().hold(1).throw(LEFT, RIGHT).hold(1, LEFT, RIGHT)
-    assert [(throw.id, throw.thrown) for throw in film.throws()] == [(1, (True, True)), (2, (True, True))]
+def test_one_pig_can_be_thrown_while_the_other_stays(thrown):
+    _, second = thrown.pick_up(RIGHT).throw((Pose.RAZORBACK, 420, 170)).wait(0.5).throws()
+    assert hogs(second) == {(Pose.SIDE, Place.INSIDE, False), (Pose.RAZORBACK, Place.INSIDE, True)}
 
 
-def test_one_pig_can_be_thrown_while_the_other_stays():
-    again = (Pose.SNOUTER, 200, 290)
-    film = first_throw().hold(1, LEFT).throw(again, staying=[LEFT]).hold(1, again, LEFT)
-    _, second = film.throws()
-    assert (poses(second), second.thrown) == ([Pose.SNOUTER, Pose.SIDE], (True, False))
+def test_a_jostled_pig_was_not_thrown(thrown):
+    thrown.pick_up(RIGHT).throw((Pose.RAZORBACK, 232, 215))
+    thrown.lying.remove(LEFT)
+    thrown.throw((Pose.SIDE_DOT, 400, 230), start=LEFT[1:]).wait(0.5)
+    _, second = thrown.throws()
+    assert hogs(second) == {(Pose.SIDE_DOT, Place.INSIDE, False), (Pose.RAZORBACK, Place.INSIDE, True)}
 
 
-def test_pigs_dropped_a_moment_apart_are_one_throw():
-    film = Film().hold(0.5).throw(LEFT).hold(0.5, LEFT).throw(RIGHT, staying=[LEFT]).hold(1, LEFT, RIGHT)
-    assert [throw.thrown for throw in film.throws()] == [(True, True)]
+def test_pigs_dropped_a_moment_apart_are_one_throw(kit):
+    [throw] = Film(kit).throw(LEFT).wait(0.5).throw(RIGHT).wait(0.5).throws()
+    assert hogs(throw) == BOTH_THROWN and "count" not in [doubt.about for doubt in throw.reading.doubts]
 
 
-def test_a_late_topple_amends_the_throw():
-    [throw] = first_throw().hold(1, LEFT, (Pose.RAZORBACK, 310, 204)).throws()
-    assert (throw.id, poses(throw), throw.thrown) == (1, [Pose.SIDE, Pose.RAZORBACK], (True, True))
-    assert throw.time > 2.5
+@pytest.mark.parametrize(("after", "pose"), [(0.5, Pose.RAZORBACK), (4, Pose.TROTTER)])
+def test_a_late_topple_amends_the_throw_unless_it_is_long_over(thrown, after, pose):
+    thrown.wait(after).lying[1] = (Pose.RAZORBACK, 486, 254)
+    [throw] = thrown.wait(0.5).throws()
+    assert hogs(throw) == {(Pose.SIDE, Place.INSIDE, True), (pose, Place.INSIDE, True)}
 
 
-def test_a_pig_turned_over_much_later_changes_nothing():
-    [throw] = first_throw().hold(5, LEFT, RIGHT).hold(1, LEFT, (Pose.RAZORBACK, 310, 204)).throws()
-    assert poses(throw) == [Pose.SIDE, Pose.TROTTER]
+def shaken(picture, share):
+    return np.roll(picture, round(45 * share + 20 * (1 - share) * np.sin(20 * share)), axis=1)
 
 
-def test_pigs_that_were_only_hidden_were_not_thrown():
-    assert len(first_throw().hold(1).hold(1, LEFT, RIGHT).throws()) == 1
+NO_THROWS = {
+    "turned": lambda film: film.reach(RIGHT[1:], [LEFT, (Pose.RAZORBACK, 484, 250)]),
+    "placed": lambda film: film.pick_up(RIGHT).reach((400, 170), [LEFT, (Pose.RAZORBACK, 400, 170)]),
+    "placed slowly": lambda film: film.pick_up(RIGHT).reach(
+        (400, 170), [LEFT, (Pose.RAZORBACK, 400, 170)], 4
+    ),
+    "in a palm": lambda film: film.pick_up(LEFT, RIGHT).wait(
+        2.5,
+        hand=lambda share: between(AWAY, (400, 220))(min(1, 5 * share, 5 - 5 * share)),
+        held=[(Pose.SIDE, -32, 0), (Pose.TROTTER, 32, 0)],
+    ),
+    "hand passing": lambda film: film.wait(1, hand=between((-200, 230), (1000, 230))),
+    "light": lambda film: film.wait(1, spoil=lambda picture, _: picture // 3),
+    "focus": lambda film: film.wait(
+        1, spoil=lambda picture, share: cv2.blur(picture, (1 + int(30 * share),) * 2)
+    ),
+    "bump": lambda film: film.wait(0.5, spoil=shaken).wait(1, spoil=lambda picture, _: shaken(picture, 1)),
+}
 
 
-def test_pigs_that_lie_there_at_the_start_were_not_thrown():
-    assert Film().hold(2, LEFT, RIGHT).throws() == []
-    assert Film().hold(2, level=0).hold(2, LEFT, RIGHT).throws() == []
+@pytest.mark.parametrize("name", NO_THROWS)
+def test_what_is_no_throw_changes_nothing(thrown, name):
+    [throw] = NO_THROWS[name](thrown).wait(0.7).throws()
+    assert hogs(throw) == BOTH_THROWN and throw.time < 1.3
+
+
+def test_pigs_that_lie_there_at_the_start_were_not_thrown(kit):
+    assert Film(kit, LEFT, RIGHT).wait(1).throws() == []
     assert [
         throw.id
-        for throw in Film().hold(2, LEFT, RIGHT).hold(1).throw(LEFT, RIGHT).hold(1, LEFT, RIGHT).throws()
+        for throw in Film(kit, LEFT, RIGHT).pick_up(LEFT, RIGHT).throw(LEFT, RIGHT).wait(0.5).throws()
     ] == [1]
 
 
-def test_the_end_closes_a_throw_only_if_its_pigs_are_still():
-    assert Film().hold(0.5).throw(LEFT, RIGHT).throws() == []
-    assert len(Film().hold(0.5).throw(LEFT, RIGHT).hold(0.1, LEFT, RIGHT).throws()) == 1
+@pytest.mark.parametrize(("finds_tray", "place"), [(True, Place.ESCAPED), (False, Place.INSIDE)])
+def test_a_pig_outside_the_tray_has_escaped(kit, finds_tray, place):
+    [throw] = Film(kit).throw(OUTSIDE, LEFT, start=(700, 150)).wait(0.5).throws(finds_tray=finds_tray)
+    assert hogs(throw) == {(Pose.SIDE, Place.INSIDE, True), (Pose.RAZORBACK, place, True)}
+    assert bool(throw.reading.tray) is finds_tray
 
 
-def test_a_video_that_breaks_off_gives_its_throws_first():
-    film = first_throw()
+def test_a_pig_that_flies_out_of_view_has_escaped(kit):
+    [throw] = Film(kit).throw(LEFT, (Pose.TROTTER, 900, 330)).wait(0.5).throws()
+    assert hogs(throw) == {(Pose.SIDE, Place.INSIDE, True), (None, Place.ESCAPED, True)}
+    assert (throw.reading.score.total, throw.reading.doubts) == (1, ())
 
+
+def test_a_pig_thrown_again_may_fly_out_of_view(thrown):
+    _, second = thrown.pick_up(RIGHT).throw((Pose.TROTTER, 900, 330), start=(-40, 120)).wait(0.5).throws()
+    assert hogs(second) == {(Pose.SIDE, Place.INSIDE, False), (None, Place.ESCAPED, True)}
+
+
+@pytest.mark.parametrize(
+    "vanishing", [[], [(Pose.TROTTER, 450, 310)]], ids=["never seen", "behind the near wall"]
+)
+def test_a_pig_that_is_not_accounted_for_is_asked_about(kit, vanishing):
+    film = Film(kit).throw(LEFT, *vanishing)
+    film.lying = [LEFT]
+    [throw] = film.wait(0.6).throws()
+    assert throw.reading.score is None and [doubt.about for doubt in throw.reading.doubts] == ["count"]
+
+
+def test_a_third_pig_is_ignored_outside_the_tray_and_asked_about_inside(kit):
+    [throw] = Film(kit, OUTSIDE).throw(LEFT, RIGHT).wait(0.5).throws()
+    assert hogs(throw) == BOTH_THROWN and "count" not in [doubt.about for doubt in throw.reading.doubts]
+    [throw] = Film(kit, (Pose.RAZORBACK, 400, 160)).throw(LEFT, RIGHT).wait(0.5).throws()
+    assert "count" in [doubt.about for doubt in throw.reading.doubts]
+
+
+def test_a_spare_pig_does_not_stand_in_for_a_missing_one(kit):
+    [throw] = Film(kit, OUTSIDE).throw(LEFT).wait(0.5).throws()
+    assert throw.reading.score is None
+
+
+def test_a_nudged_tray_is_followed_and_a_hand_does_not_bend_it(kit, thrown):
+    follower = ThrowFollower(kit.reader)
+
+    def floor_after(film):
+        for frame in film.frames:
+            follower.update(frame)
+        return np.mean(follower.reading.tray.floor, axis=0)
+
+    before, seen = floor_after(thrown), len(thrown.frames)
+    thrown.wait(0.3, hand=between(AWAY, (230, 260))).wait(1.5, hand=lambda _: (230, 260))
+    assert floor_after(SimpleNamespace(frames=thrown.frames[seen:])) == pytest.approx(before, abs=1)
+    seen = len(thrown.frames)
+    thrown.wait(1, spoil=lambda picture, _: np.roll(picture, 30, axis=1))
+    assert floor_after(SimpleNamespace(frames=thrown.frames[seen:])) == pytest.approx(
+        np.add(before, (30, 0)), abs=5
+    )
+
+
+def test_the_end_closes_a_throw_only_if_its_pigs_are_still(kit):
+    assert Film(kit).throw(LEFT, RIGHT).throws() == []
+    assert len(Film(kit).throw(LEFT, RIGHT).wait(0.1).throws()) == 1
+
+
+def test_a_video_that_breaks_off_gives_its_throws_first(kit, thrown):
     def frames():
-        yield from film.frames
+        yield from thrown.frames
         raise HogEyeError("cut off")
 
-    throws = final_throws(frames(), film)
+    throws = final_throws(frames(), ThrowFollower(kit.reader))
     assert next(throws).id == 1
     with pytest.raises(HogEyeError):
         next(throws)
 
 
-def test_resting_pigs_are_not_read_again():
-    short, long = first_throw(), first_throw().hold(5, LEFT, RIGHT)
-    short.throws(), long.throws()
-    assert long.reads == short.reads
-
-
-def test_the_phase_follows_the_throw():
-    film, phases = first_throw().hold(1), []
-    follower = ThrowFollower(film)
-    for frame in film.frames:
+def test_the_phase_follows_the_throw(kit, thrown):
+    follower, phases = ThrowFollower(kit.reader), []
+    for frame in thrown.reach((390, 235), []).wait(0.7).frames:
         follower.update(frame)
         phases += [follower.phase] if phases[-1:] != [follower.phase] else []
-    assert phases == [Phase.READY, Phase.ROLLING, Phase.READ, Phase.READY]
+    assert phases == [Phase.READY, Phase.ROLLING, Phase.READ, Phase.HAND, Phase.READY]

@@ -1,0 +1,12 @@
+"""The kinds of simulated game. Apart from the simulator, so that naming one needs no extra."""
+
+from enum import StrEnum
+
+
+class Trial(StrEnum):
+    KERN = "kern"
+    EQUAL = "equal"
+    PAIRS = "pairs"
+    PLACES = "places"
+    PILES = "piles"
+    FILMS = "films"

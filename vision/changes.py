@@ -1,0 +1,77 @@
+"""What has come into view since the table was last quiet: hands, and loose things the size of a pig."""
+
+import math
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from ..core.geometry import Array, Box
+from ..core.pictures import resized
+from ..models.mask_network import MaskNetwork, fitting_size
+
+_PIXELS = 288 * 160
+# The least that is a hand: a share of the picture, a smaller one at its edge, and pig lengths squared.
+_LEAST_HAND, _LEAST_AT_EDGE, _LEAST_IN_PIGS = 0.004, 0.0008, 1.3
+_MOST_THINGS = 12
+
+
+@dataclass(frozen=True, eq=False)
+class Changes:
+    hands: Array  # a small mask
+    things: tuple[Box, ...]
+    size: tuple[int, int]  # of the picture
+
+    @property
+    def has_hand(self) -> bool:
+        return bool(self.hands.any())
+
+    def hand_near(self, box: Box, margin: float) -> bool:
+        """Within `margin` times the box's span of it."""
+        return bool(self._within(box.widened(margin)).any())
+
+    def is_in_hand(self, box: Box) -> bool:
+        part = self._within(box)
+        return bool(part.sum() > 0.55 * part.size and self.hands.sum() > 2 * part.size)
+
+    def clear(self, pig: Box) -> None:
+        """Where a pig lies in plain view, there is no hand."""
+        self._within(pig)[:] = False
+
+    def _within(self, box: Box) -> Array:
+        corners = np.reshape(box, (2, 2)) * self.hands.shape[::-1] / self.size
+        (left, top), (right, bottom) = np.maximum(np.add(corners, [[0], [1]]), 0).astype(int)
+        return self.hands[top:bottom, left:right]
+
+
+def as_backdrop(picture: Array) -> Array:
+    return resized(picture, fitting_size(picture, _PIXELS))
+
+
+def find_changes(network: MaskNetwork, picture: Array, backdrop: Array, pig_span: float) -> Changes:
+    """From close up a pig may pass for a hand, unless its span is known."""
+    hands, things = (network.masks(np.dstack([as_backdrop(picture), backdrop])[None])[0] > 0).view(np.uint8)
+    # What lies in a palm counts as part of the hand.
+    cv2.drawContours(
+        hands, cv2.findContours(hands, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0], -1, (1,), cv2.FILLED
+    )
+    _, labels, patches, _ = cv2.connectedComponentsWithStats(hands)
+    size = picture.shape[1::-1]
+    least = max(_LEAST_HAND, _LEAST_IN_PIGS * pig_span**2 / math.prod(size))
+    is_hand = patches[:, 4] > hands.size * np.where(_at_edge(patches, hands, margin=1), _LEAST_AT_EDGE, least)
+    is_hand[0] = False
+    too_small = ~is_hand & (patches[:, 4] > _LEAST_HAND * hands.size)
+    patches = cv2.connectedComponentsWithStats(things | (hands & too_small[labels]))[2][1:]
+    # What reaches in from the edge is as likely to be a fingertip.
+    patches = patches[(patches[:, 4] >= 2) & ~_at_edge(patches, things, margin=2)]
+    patches = patches[np.argsort(-patches[:, 4])[:_MOST_THINGS]]
+    edges = np.hstack([patches[:, :2], patches[:, :2] + patches[:, 2:4]]) * np.tile(
+        np.divide(size, hands.shape[::-1]), 2
+    )
+    return Changes(is_hand[labels], tuple(Box(*row) for row in edges.tolist()), size)
+
+
+def _at_edge(patches: Array, mask: Array, margin: int) -> Array:
+    return (
+        np.minimum(patches[:, :2], mask.shape[::-1] - patches[:, :2] - patches[:, 2:4]).min(axis=1) < margin
+    )

@@ -1,0 +1,74 @@
+"""The tray's wall in three dimensions, from its two outlines and the table that a pig rests on."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from ..core.geometry import Array, turn_between, unit
+from ..core.tray import Tray
+from .placing import Lens
+
+_HEIGHTS = np.arange(6, 42, 1.5)  # millimetres
+_HEIGHT_PULL = 0.0006  # towards the middle one, which decides when the camera is straight above
+_AGREEMENT = 1.0  # millimetres within which two sides lean out alike
+_HIDDEN_WEIGHT = 0.25
+_MEND = 0.8
+
+
+@dataclass(frozen=True, eq=False)
+class Wall:
+    """A plane for each side, in the camera's frame."""
+
+    inward: Array  # unit normals
+    offsets: Array
+    errors: Array  # by how many millimetres each side's foot disagreed with the other sides
+    hidden: Array  # whether it hides its own foot
+
+    @classmethod
+    def of(cls, tray: Tray, lens: Lens, normal: Array, level: float) -> Self:
+        """The table is where `point @ normal` is `level`."""
+        axes = turn_between(normal, np.array([0, 0, -1.0]))[:2]
+
+        def at_height(outline: Array, height: float) -> Array:
+            rays = lens.rays(outline)
+            return (rays * ((level + height) / np.minimum(rays @ normal, -0.05))[:, None]) @ axes.T
+
+        floor, mouth, on_edges = (
+            at_height(np.array(tray.whole_floor), 0),
+            np.array(tray.mouth),
+            tray.on_edges(tray.whole_floor),
+        )
+        is_wall = ~(on_edges & np.roll(on_edges, -1, axis=0)).any(axis=1)  # The picture's edge is none.
+        sides = (np.roll(floor, -1, axis=0) - floor)[is_wall]
+        outward, middles = unit(sides)[:, ::-1] * (1, -1), floor[is_wall] + sides / 2
+        feet, slopes, errors = (outward * middles).sum(axis=1), np.zeros(len(sides)), np.zeros(len(sides))
+        hidden = np.zeros(len(sides), bool)
+        if tray.mouth != tray.whole_floor and len(sides):
+            hidden = _reaches(at_height(mouth, 0), middles, outward) < 0.5
+            flares = np.array([_reaches(at_height(mouth, height), middles, outward) for height in _HEIGHTS])
+            weights = np.linalg.norm(sides, axis=1) * np.where(hidden, _HIDDEN_WEIGHT, 1)
+            # A wall leans out alike all round. That tells its height, and mends a foot that was hard to see.
+            usual = np.maximum(flares, 0)
+            misfits = np.log1p(((flares[:, None] - usual[..., None]) / _AGREEMENT) ** 2) @ (
+                weights / weights.sum()
+            )
+            misfits += _HEIGHT_PULL * (_HEIGHTS - _HEIGHTS.mean())[:, None] ** 2
+            height, side = np.unravel_index(misfits.argmin(), misfits.shape)
+            errors = flares[height] - usual[height, side]
+            feet = feet + _MEND * errors
+            slopes += usual[height, side] / _HEIGHTS[height]
+        lengths = np.hypot(1, slopes)
+        inward = (slopes[:, None] * normal - outward @ axes) / lengths[:, None]
+        return cls(inward, (slopes * level - feet) / lengths, np.abs(errors), hidden)
+
+    def clearances(self, points: Array) -> Array:
+        """Millimetres from each point to each side, negative beyond it."""
+        return points @ self.inward.T - self.offsets
+
+
+def _reaches(outline: Array, starts: Array, headings: Array) -> Array:
+    """How far each start must go along its heading to leave a convex outline: negative if it is outside."""
+    outward = unit(np.roll(outline, -1, axis=0) - outline)[:, ::-1] * (1, -1)
+    facing, room = headings @ outward.T, (outward * outline).sum(axis=1) - starts @ outward.T
+    return np.where(facing > 0.1, room / np.maximum(facing, 0.1), 99).min(axis=1)

@@ -1,0 +1,160 @@
+"""Watching the table frame by frame, running each network only when it has something new to see."""
+
+import math
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Protocol
+
+from ..core.frames import Frame
+from ..core.geometry import Array
+from ..core.reading import Reading
+from ..core.tray import Tray
+from .arrivals import Episode
+from .changes import Changes, as_backdrop
+from .history import History
+from .memory import Memory
+from .motion import Snapshot, differ, thumbnail
+from .pen import choose_pen
+from .spots import Spot, StillPig, StillPigs
+
+_GLANCE_PAUSE, _QUIET_GLANCE_PAUSE = 0.09, 2.0
+# Seconds of stillness after which the picture becomes the backdrop: with no hand in it, and even with one.
+_QUIET, _QUIET_WITH_HAND = 0.4, 4.0
+_STALE_BACKDROP = 8.0  # where something in view never keeps still
+
+
+class Eye(Protocol):
+    """What a follower needs of a Reader."""
+
+    def glance(self, picture: Array, memory: Memory) -> Reading: ...
+
+    def judge(self, picture: Array, memory: Memory) -> tuple[Reading, Memory]: ...
+
+    def survey(self, picture: Array, memory: Memory) -> Memory: ...
+
+    def changes(self, picture: Array, backdrop: Array, pig_span: float) -> Changes: ...
+
+
+class Watch:
+    def __init__(self, eye: Eye, memory: Memory, first: Frame) -> None:
+        self._eye, self.memory, self.frame = eye, memory, first
+        self._still, self.history = StillPigs(), History()
+        self.spots: list[Spot] = []
+        self.glimpse = Reading()  # the newest glance
+        self.loose_pig_times: deque[float] = deque(maxlen=12)  # when a glance showed one on the move
+        self._spares: list[Spot] = []  # pigs outside the tray that are not in play
+        self._thumbnail, self._backdrop = thumbnail(first.pixels), as_backdrop(first.pixels)
+        self._quiet_frame = self._before_the_move = first
+        self.changes = eye.changes(first.pixels, self._backdrop, 0)
+        self._changed_at = self._all_seen_at = first.time
+        self._glanced_at = self._surveyed_at = -math.inf
+        self._absence = self._pig_span = 0.0
+
+    @property
+    def pigs(self) -> list[StillPig]:
+        return self._still.pigs
+
+    def see(self, frame: Frame) -> None:
+        self.frame, small = frame, thumbnail(frame.pixels)
+        if changed := differ(small, self._thumbnail):
+            self._thumbnail, self._changed_at, self._before_the_move = small, frame.time, self._quiet_frame
+        self._still.check(frame)
+        quiet = frame.time - self._changed_at
+        # A pig missed in one frame may be found in the next, so a quiet table is looked at now and then.
+        due = frame.time - self._glanced_at >= (_GLANCE_PAUSE if quiet < 1 else _QUIET_GLANCE_PAUSE)
+        if changed or due:
+            self._note_changes(comparable=True)
+        if self._surveyed_at == -math.inf:
+            self._survey()
+        if due:
+            self._glance()
+        for spot in self.spots + self._spares:
+            spot.watch(frame, self.changes, [pig.box for pig in self.pigs] if due else None)
+        self._set_spares([spot for spot in self._spares if not spot.vacated])
+        self._keep_up(quiet)
+
+    def judge(self) -> tuple[Reading, Memory, Episode]:
+        """A close look at the newest frame; what it would teach; and how its first two pigs came there."""
+        self._survey()
+        reading, memory = self._eye.judge(self.frame.pixels, self.memory)
+        pigs = self._still.add(reading.hogs, self._before_the_move.pixels)[:2]
+        return reading, memory, Episode(self.spots, self.history, self._absence, self.frame.pixels, pigs)
+
+    def start_episode(
+        self, in_play: Sequence[StillPig], spare: Sequence[StillPig], hidden: Sequence[Spot]
+    ) -> None:
+        self.spots = [*map(self._spot_of, in_play), *hidden]
+        self._absence, self._all_seen_at = 0.0, self.frame.time
+        self._set_aside(spare)
+
+    def use_tray(self, finds_tray: bool, drawn: Tray | None) -> None:
+        self.memory = replace(self.memory, finds_tray=finds_tray, pen=drawn, trays=(), tray_look=None)
+        self._surveyed_at = -math.inf
+        self._set_spares([])
+
+    def _note_changes(self, comparable: bool) -> None:
+        self.changes = self._eye.changes(self.frame.pixels, self._backdrop, self._pig_span)
+        for pig in self.pigs:
+            self.changes.clear(pig.box)
+        lying = [spot.box for spot in self.spots if not spot.vacated]
+        self.history.add(self.frame.time, self.changes, lying, comparable)
+        self.memory = replace(self.memory, changes=self.changes)
+
+    def _glance(self) -> None:
+        self._glanced_at = now = self.frame.time
+        explained = all(any(thing.shared_area(pig.box) for pig in self.pigs) for thing in self.changes.things)
+        if len(self.pigs) < 2 or not explained:
+            self.glimpse = self._eye.glance(self.frame.pixels, self.memory)
+            found, pen = self._still.add(self.glimpse.hogs, self._before_the_move.pixels), self.memory.pen
+            if any(pig.since == now and not self.changes.hand_near(pig.box, 0.25) for pig in found):
+                self.loose_pig_times.append(now)
+            self._pig_span = min((pig.box.span for pig in found), default=self._pig_span)
+            strangers = [pig for pig in found if all(pig.box.iou(spot.box) < 0.3 for spot in self.spots)]
+            self._set_aside(
+                [pig for pig in strangers if pig.lay_there and pen and not pen.holds(pig.box.centre)]
+            )
+        if len(self.pigs) >= len(self.spots):
+            self._all_seen_at = now
+        self._absence = max(self._absence, now - self._all_seen_at)
+
+    def _spot_of(self, pig: StillPig) -> Spot:
+        return Spot(pig.hog, Snapshot(self.frame.pixels, pig.box))
+
+    def _set_aside(self, pigs: Sequence[StillPig]) -> None:
+        self._set_spares([*self._spares, *map(self._spot_of, pigs)])
+        self._still.pigs = [pig for pig in self.pigs if pig not in pigs]
+
+    def _set_spares(self, spares: list[Spot]) -> None:
+        self._spares, self.memory = spares, replace(self.memory, spares=tuple(spot.box for spot in spares))
+
+    def _survey(self, despite_hand: bool = False) -> bool:
+        """Look for the tray, if anything has changed since the last look. Tells whether it has been moved."""
+        pen, changes = self.memory.pen, self.changes
+        covered = changes.hand_near(pen.box, 0) if pen else changes.hands.mean() > 0.05
+        if (
+            not self.memory.finds_tray
+            or self._surveyed_at >= self._changed_at
+            or (covered and not despite_hand)
+        ):
+            return False
+        memory, self._surveyed_at = self._eye.survey(self.frame.pixels, self.memory), self.frame.time
+        found = choose_pen(memory.trays, [pig.box for pig in self.pigs], pen)
+        # A hand may bend the outline, but can't shift the whole of it.
+        if (moved := bool(pen and found and found.is_shifted(pen))) or not covered:
+            self.memory = replace(memory, pen=found)
+        return moved
+
+    def _keep_up(self, quiet: float) -> None:
+        """Take the table's look, and the tray's place, from a picture in which nothing is going on."""
+        frame, hand, taken_at = self.frame, self.changes.has_hand, self._quiet_frame.time
+        settled = quiet >= _QUIET and taken_at <= self._changed_at
+        # The rim of a nudged tray may pass for a hand.
+        settled = settled and (not hand or quiet >= _QUIET_WITH_HAND or self._survey(despite_hand=True))
+        stale = frame.time - taken_at > _STALE_BACKDROP * (3 if hand else 1) and not self.history.hops
+        if settled or stale or self.memory.bare_table is None:
+            self._backdrop, self._quiet_frame = as_backdrop(frame.pixels), frame
+            self._note_changes(comparable=False)
+            self.memory = self.memory.having_seen(frame.pixels, [pig.box for pig in self.pigs])
+            self._surveyed_at = min(self._surveyed_at, taken_at) if hand else self._surveyed_at
+            self._survey()
