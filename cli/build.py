@@ -19,6 +19,7 @@ class Network(StrEnum):
     CROP = "crop"
     POSE = "pose"
     DETECTOR = "detector"
+    CONTACT = "contact"
     TRAY = "tray"
     CHANGE = "change"
 
@@ -88,7 +89,7 @@ def train(
     with progress_bars() as progress:
         run = Run(out, photos, effort, seed, progress)
         steps = run.build_crop_network, run.build_pose_network, run.build_detector
-        steps += run.build_tray_network, run.build_change_network
+        steps += run.build_contact_network, run.build_tray_network, run.build_change_network
         for network, build in zip(Network, steps, strict=True):
             if only in (network, None):
                 build()

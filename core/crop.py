@@ -1,5 +1,6 @@
 """The squares around a pig that the networks see. Training and reading both cut them here."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -32,6 +33,13 @@ class Window:
     def around(cls, box: Box) -> Self:
         scale = CROP_SIZE / (CROP_REACH * max(box.span, 1))
         return cls(np.eye(2) * scale, CROP_SIZE / 2 - np.array(box.centre) * scale)
+
+    @classmethod
+    def around_pair(cls, outlines: Sequence[Array]) -> Self:
+        """For the contact network: around one or two pigs. It may cut off their far ends."""
+        both, longest = Box.around(np.vstack(outlines)), max(Box.around(outline).span for outline in outlines)
+        scale = CROP_SIZE / (0.85 * longest + 0.55 * both.span + 1e-9)
+        return cls(np.eye(2) * scale, CROP_SIZE / 2 - np.array(both.centre) * scale)
 
     @classmethod
     def turned(cls, outline: Array, angle: float, reach: float = POSE_REACH) -> Self:

@@ -11,7 +11,7 @@ from ..core.crop import CROP_SIZE, Window
 from ..core.geometry import Array, Box, nearest_rotation
 from .runtime import open_network, softmax
 
-OUTPUTS = ("pose", "contact", "rotation", "masks")
+OUTPUTS = ("pose", "rotation", "masks")
 _SURE_LOGIT = 2.5
 
 
@@ -19,7 +19,6 @@ _SURE_LOGIT = 2.5
 class Sighting:
     pig_chance: float
     pose_chances: Array  # in the order of Pose, given that it is a pig
-    contact_chances: Array  # in the order of Contact
     rotation: Array  # from the pig's frame to that of a camera aimed straight at it
     outline: Array  # in the picture's coordinates
     neighbour: Box | None = None  # around what the crop shows of another pig
@@ -42,9 +41,7 @@ class CropNetwork:
         return _sighting(picture, window, *(np.asarray(output)[0] for output in outputs))
 
 
-def _sighting(
-    picture: Array, window: Window, pose: Array, contact: Array, rotation: Array, masks: Array
-) -> Sighting | None:
+def _sighting(picture: Array, window: Window, pose: Array, rotation: Array, masks: Array) -> Sighting | None:
     outline, other = (
         None if edge is None else np.clip(window.to_picture(edge), 0, picture.shape[1::-1])
         for edge in map(_outline, masks)
@@ -54,7 +51,6 @@ def _sighting(
     return Sighting(
         pig_chance=float(1 - softmax(pose)[-1]),
         pose_chances=softmax(pose[:-1]),
-        contact_chances=softmax(contact),
         rotation=nearest_rotation(rotation.reshape(3, 3)),
         outline=outline,
         neighbour=None if other is None else Box.around(other),

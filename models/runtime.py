@@ -15,6 +15,7 @@ SHIPPED_WEIGHTS = Path(__file__).parent / "weights"
 DETECTOR_FILE = "detector.onnx"
 CROP_NETWORK_FILE = "crop_network.onnx"
 POSE_NETWORK_FILE = "pose_network.onnx"
+CONTACT_NETWORK_FILE = "contact_network.onnx"
 TRAY_NETWORK_FILE = "tray_network.onnx"
 CHANGE_NETWORK_FILE = "change_network.onnx"
 

@@ -16,8 +16,8 @@ _HEADS = {"pose": len(Pose) + 1, "contact": len(Contact), "rotation": 9, "normal
 _WIDTH = 32
 
 
-class CropModel(Learner):
-    shipped = OUTPUTS
+class CropTrunk(Learner):
+    SUMMARY = 384
 
     def __init__(self) -> None:
         super().__init__()
@@ -26,9 +26,19 @@ class CropModel(Learner):
         # The coarsest features go in cell by cell as well as pooled, since rotation depends on what is where.
         cells = (CROP_SIZE // 32) ** 2
         self.summary = nn.Sequential(
-            nn.Linear(512 + 128 * cells, 384, bias=False), nn.BatchNorm1d(384), nn.ReLU()
+            nn.Linear(512 + 128 * cells, self.SUMMARY, bias=False), nn.BatchNorm1d(self.SUMMARY), nn.ReLU()
         )
-        self.heads = nn.Linear(384, sum(_HEADS.values()))
+
+    def summarise(self, top: Tensor) -> Tensor:
+        return self.summary(torch.cat([self.widen(top).mean((2, 3)), top.flatten(1)], 1))
+
+
+class CropModel(CropTrunk):
+    shipped = OUTPUTS
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.heads = nn.Linear(self.SUMMARY, sum(_HEADS.values()))
         self.laterals = nn.ModuleList(nn.Conv2d(channels, _WIDTH, 1) for channels in (32, 64, 96, 128))
         self.merges = nn.ModuleList(conv_block(_WIDTH, _WIDTH, 3) for _ in range(3))
         # Two masks at twice the features' size (this pig and the other one), and the point on the pig.
@@ -37,7 +47,7 @@ class CropModel(Learner):
     def forward(self, crops: Tensor) -> dict[str, Tensor]:
         features = self.backbone(as_rgb(crops))
         top = features[3]
-        summary = self.summary(torch.cat([self.widen(top).mean((2, 3)), top.flatten(1)], 1))
+        summary = self.summarise(top)
         heads = dict(zip(_HEADS, self.heads(summary).float().split(list(_HEADS.values()), 1), strict=True))
         merged = self.laterals[3](top)
         for level in (2, 1, 0):

@@ -18,7 +18,9 @@ class Labels(NamedTuple):
     rotation: Array
     normal: Array
     in_view: float
+    gap: float | None
     hull: Array
+    other_hull: Array
     layers: Array  # at half size: this pig's mask, the other's, and the point on the pig or in its shadow
 
 
@@ -45,13 +47,18 @@ class Renders:
             return None
         owner, hog = self._read("masks", number), truth["hogs"][0]
         masks = [(owner == pig) * np.uint8(255) for pig in (1, 2)]
-        pixels = np.argwhere(owner == 1)[:, ::-1].astype(np.int32)
         return Labels(
             list(Pose).index(hog["pose"]),
             list(Contact).index(truth["contact"]),
             np.array(hog["rotation"]),
             np.array(hog["table_normal"]),
             hog["in_view"],
-            cv2.convexHull(pixels)[:, 0] + 0.5 if len(pixels) else pixels,
+            truth["gap"],
+            _hull(masks[0]),
+            _hull(masks[1]),
             cv2.resize(np.dstack([*masks, self._read("points", number)]), None, fx=0.5, fy=0.5),
         )
+
+
+def _hull(mask: Array) -> Array:
+    return cv2.convexHull(cv2.findNonZero(mask)).reshape(-1, 2) + 0.5 if mask.any() else np.zeros((0, 2))

@@ -19,6 +19,7 @@ from ..models.crop_network import CropNetwork
 from ..models.pose_network import PoseNetwork
 from ..models.runtime import (
     CHANGE_NETWORK_FILE,
+    CONTACT_NETWORK_FILE,
     CROP_NETWORK_FILE,
     DETECTOR_FILE,
     POSE_NETWORK_FILE,
@@ -26,6 +27,8 @@ from ..models.runtime import (
     TRAY_NETWORK_FILE,
 )
 from .change_samples import ChangeSamples
+from .contact_model import ContactModel
+from .contact_samples import ContactSamples
 from .crop_model import CropModel
 from .crop_samples import CropSamples, hardest_views
 from .cutouts import Cutouts
@@ -44,8 +47,9 @@ _CLOSE_UPS, _POSE_VIEWS, _VIEWS = 40_000, 120_000, 16_000
 _CROP_STEPS_ON_RENDERS, _CROP_STEPS, _CROP_STEPS_ON_HARD = 4_000, 33_000, 4_500
 _POSE_STEPS_ON_RENDERS, _POSE_STEPS = 14_000, 800
 _PAIR_VIEWS, _CROP_STEPS_ON_PAIRS = 30_000, 9_000
+_CONTACT_VIEWS, _CONTACT_STEPS = 36_000, 9_000
 _DETECTOR_EPOCHS = 18
-_TRAY_VIEWS, _CUTOUTS, _TRAY_STEPS, _CHANGE_STEPS = 26_000, 400, 20_000, 7_000
+_TRAY_VIEWS, _CUTOUTS, _TRAY_STEPS, _CHANGE_STEPS = 26_000, 400, 23_000, 7_000
 
 
 class Run:
@@ -77,6 +81,17 @@ class Run:
         steps, start = self._scaled(_CROP_STEPS_ON_PAIRS), self._folder / "crop-hard.pt"
         course = Course(CropModel, samples.batch, steps, self._seed + 7, 5e-4, start)
         self._teach("crop-pairs", course, self.weights / CROP_NETWORK_FILE)
+
+    def build_contact_network(self) -> None:
+        if not (self.weights / CROP_NETWORK_FILE).exists():
+            self.build_crop_network()
+        recipe = Recipe(self._seed + 8, (120, 120), framing="contact", backgrounds=self._backgrounds)
+        samples = ContactSamples(
+            self._renders("contact-views", recipe, _CONTACT_VIEWS), self._close_ups, self._real_pigs
+        )
+        steps, start = self._scaled(_CONTACT_STEPS), self._folder / "crop-pairs.pt"
+        course = Course(ContactModel, samples.batch, steps, self._seed + 8, 8e-4, start)
+        self._teach("contact", course, self.weights / CONTACT_NETWORK_FILE)
 
     def build_pose_network(self) -> None:
         self._finish_pose_network("pose", self._real_pigs, self.weights)
@@ -125,10 +140,11 @@ class Run:
 
     @cached_property
     def renders_only(self) -> Path:
-        """Weights whose crop and pose networks have seen no real pig. The detector is the shipped one."""
+        """Weights whose crop and pose networks have seen no real pig. The others are the shipped ones."""
         folder = self._crop_on_renders.with_name("renders-only")
         _ = self._pose_on_renders
-        shutil.copy(SHIPPED_WEIGHTS / DETECTOR_FILE, folder)
+        for name in (DETECTOR_FILE, CONTACT_NETWORK_FILE, TRAY_NETWORK_FILE, CHANGE_NETWORK_FILE):
+            shutil.copy(SHIPPED_WEIGHTS / name, folder)
         return folder
 
     @cached_property

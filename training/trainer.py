@@ -38,7 +38,7 @@ class Course:
     steps: int
     seed: int
     peak_rate: float = 1.5e-3
-    start: Path | None = None  # a checkpoint to begin from, in place of ImageNet weights
+    start: Path | None = None  # a checkpoint whose shared layers to begin from, in place of ImageNet weights
     batch_size: int = 64
 
     def rate(self, step: int) -> float:
@@ -57,7 +57,7 @@ def train(checkpoint: Path, course: Course, progress: Progress) -> None:
         optimiser.load(saved["optimiser"])
         done = saved["steps"]
     elif course.start:
-        model.load_state_dict(torch.load(course.start, device, weights_only=True)["model"])
+        model.load_state_dict(torch.load(course.start, device, weights_only=True)["model"], strict=False)
 
     recent = []
     for step in range(done, course.steps):

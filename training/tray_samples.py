@@ -53,13 +53,16 @@ class TraySamples:
         picture = np.asarray(cv2.imread(str(file_of(self.views, "images", number))))
         truth = json.loads(file_of(self.views, "truth", number).read_bytes())
         trays, side = [np.array([tray["floor"], tray["mouth"]]) for tray in truth["trays"]], len(picture)
+        # A box lid looks much like a closed box or a mat, and is the likelier thing to lie under the camera.
+        if not trays and rng.random() < 0.8:
+            return self._render(rng)
         half = side / 2 * rng.uniform(0.72, 1, 2)
         centre = rng.uniform(half, side - half)
         if trays and rng.random() < _ZOOMED_SHARE:  # as for the second look
             box = Box.around(np.clip(trays[0].reshape(-1, 2), 0, side))
-            half = np.maximum([box.width, box.height], max(box.span / 2, 50)) / 2 * rng.uniform(1.1, 1.5, 2)
+            half = np.maximum([box.width, box.height], max(box.span / 3, 40)) / 2 * rng.uniform(1.05, 1.4, 2)
             centre = box.centre + rng.normal(0, 0.04, 2) * half
-        turn = turn_about_z(rng.integers(4) * np.pi / 2 * (rng.random() < 0.5))[:2, :2]
+        turn = turn_about_z(rng.integers(4) * np.pi / 2 * (rng.random() < 0.35))[:2, :2]
         linear = turn @ np.diag(_SIDE / 2 / half * (rng.choice([1, -1]), 1))
         window = Window(linear, _SIDE / 2 - linear @ centre, _SIDE)
         smooth = cv2.GaussianBlur(picture, (3, 3), 0.55)

@@ -1,4 +1,4 @@
-"""Whether two pigs touch: by their outlines, the gap between their shapes, and the crop network's opinion."""
+"""Whether two pigs touch: by the gap between their shapes, and the contact network's opinion."""
 
 from dataclasses import replace
 
@@ -6,37 +6,54 @@ import cv2
 import numpy as np
 
 from ..core.geometry import Array
+from ..models.contact_network import ContactNetwork, Meeting
+from ..models.crop_network import CropNetwork
+from ..models.pose_network import PoseNetwork
 from ..rules.hogs import Contact, Pose
 from .placing import Lens, Placed, gap_between
 from .poses import Posed
 
-# Outlines further apart than this share of a pig's length show table between the pigs.
-_CLEAR_GAP = 0.1
-# The log odds of touching, fitted on simulated pairs that lie within 5 mm.
-_AT_NO_GAP, _PER_MILLIMETRE, _NETWORK_WEIGHT = 0.7, -1.1, 0.7
-_GAP_RANGE = (-1.5, 4)  # a measurement beyond this may be a bad fit, so it counts for no more
+_CLEAR_GAP = 0.3  # outlines further apart than this share of a pig's length leave nothing to judge
+# The log odds of touching, fitted on simulated pairs.
+_AT_NO_GAP, _PER_MILLIMETRE, _NETWORK_WEIGHT = 3.9, -2.2, 0.77
+_GAP_RANGE = (-0.5, 4)  # a measurement beyond this may be a bad fit, so it counts for no more
+_SURE_PAIR = 0.9
 
 
-def contact_chances(first: Posed, second: Posed, normal: Array, lens: Lens) -> Array:
+def pigs_meeting(
+    network: ContactNetwork, picture: Array, pigs: list[Posed]
+) -> tuple[list[Posed], Meeting | None]:
+    """The pigs, with one that a pile hides; and the network's opinion, if the first two are close."""
+    outlines = [pig.sighting.outline for pig in pigs[:2]]
+    if len(pigs) == 1:
+        meeting = network.look(picture, outlines, turns=2)
+        is_pile = meeting.pair_chance * (1 - meeting.chances[list(Contact).index(Contact.APART)]) > _SURE_PAIR
+        # The one underneath has no outline of its own.
+        return ([*pigs, replace(pigs[0], hidden=1.0)], meeting) if is_pile else (pigs, None)
+    are_close = pigs and _outline_gap(*outlines) < _CLEAR_GAP * max(pig.sighting.box.span for pig in pigs[:2])
+    return pigs, network.look(picture, outlines) if are_close else None
+
+
+def looked_at_again(crops: CropNetwork, poses: PoseNetwork, picture: Array, pig: Posed, lens: Lens) -> Posed:
+    """An outline often stops short where two pigs meet. A crop around the fitted shape gets the rest."""
+    sighting = crops.look(picture, Placed.fitted(pig.sighting.outline, pig.rotation, lens).box(lens))
+    if sighting is None:
+        return pig
+    return replace(
+        pig, sighting=sighting, rotation=poses.study(picture, sighting, pig.rotation, False).rotation
+    )
+
+
+def contact_chances(first: Posed, second: Posed, meeting: Meeting, normal: Array, lens: Lens) -> Array:
     """The chance of each Contact."""
-    ours, theirs = first.sighting, second.sighting
-    if _outline_gap(ours.outline, theirs.outline) > _CLEAR_GAP * max(ours.box.span, theirs.box.span):
-        return np.array([contact is Contact.APART for contact in Contact], float)
-    apart, touching, piggyback = np.sqrt(ours.contact_chances * theirs.contact_chances)
+    apart, touching, piggyback = meeting.chances
     shapes = [Placed.fitted(pig.sighting.outline, pig.rotation, lens) for pig in (first, second)]
     gap = np.clip(gap_between(shapes[0], shapes[1], normal), *_GAP_RANGE)
     # The gap is measured with both pigs on the table, which a propped pig may not be.
     resting = 1 - max(pig.chances[list(Pose).index(Pose.OTHER)] for pig in (first, second))
     odds = (touching / apart) ** _NETWORK_WEIGHT * np.exp(_AT_NO_GAP + _PER_MILLIMETRE * gap * resting)
     level = (apart + touching) / (1 + odds)
-    return np.array([level, level * odds, piggyback]) / (apart + touching + piggyback)
-
-
-def pig_beneath(pigs: list[Posed]) -> list[Posed]:
-    """From above, a pig that carries another hardly shows. It stands where its rider is seen."""
-    if len(pigs) != 1 or list(Contact)[pigs[0].sighting.contact_chances.argmax()] is not Contact.PIGGYBACK:
-        return []
-    return [replace(pigs[0], hidden=1.0)]
+    return np.array([level, level * odds, piggyback])
 
 
 def _outline_gap(first: Array, second: Array) -> float:

@@ -11,11 +11,11 @@ from ..core.geometry import Array, Box
 from ..core.pictures import shrink
 from ..core.tray import Tray
 from .changes import Changes
-from .motion import Snapshot
+from .motion import changed_pixels
 from .slant import Slant
+from .survey import Survey
 
 _SMALL_SIDE = 320
-_NOISE_LEVELS = 14
 _MOST_CHANGED = 0.3  # of the picture: past this, the light or the camera has changed
 _LEAST_AREA, _MOST_THINGS = 16, 4
 
@@ -25,11 +25,14 @@ class Memory:
     slant: Slant = field(default_factory=Slant.unknown)
     bare_table: Array | None = None  # a small picture of it
     finds_tray: bool = True  # or else `pen` was drawn, or there is to be none
-    trays: tuple[Tray, ...] = ()
-    tray_look: Snapshot | None = None  # of the largest
+    survey: Survey | None = None
     pen: Tray | None = None
     spares: tuple[Box, ...] = ()  # pigs that lie outside the pen, and are not in play
     changes: Changes | None = None  # in the newest frame
+
+    @property
+    def trays(self) -> tuple[Tray, ...]:
+        return self.survey.trays if self.survey else ()
 
     def rules_out(self, box: Box) -> bool:
         """Whether what is there is a spare pig, a hand, or in one."""
@@ -51,7 +54,7 @@ class Memory:
         """Around what lies on the table that didn't before, the largest first. A hand is too large."""
         if self.bare_table is None or (small := _small(picture)).shape != self.bare_table.shape:
             return []
-        changed = np.maximum.reduce(cv2.split(cv2.absdiff(small, self.bare_table))) > _NOISE_LEVELS
+        changed = changed_pixels(small, self.bare_table)
         if changed.mean() > _MOST_CHANGED:
             return []
         joined = cv2.morphologyEx(changed.view(np.uint8), cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8))

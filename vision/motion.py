@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import cv2
+import numpy as np
 
 from ..core.crop import Window
 from ..core.geometry import Array, Box
@@ -17,6 +18,11 @@ _SAME_LOOK, _SLID_LOOK = 0.93, 0.85
 
 def thumbnail(picture: Array) -> Array:
     return shrink(picture, _THUMBNAIL_WIDTH / max(picture.shape))
+
+
+def changed_pixels(first: Array, second: Array) -> Array:
+    """Of two small pictures: where they differ by more than noise."""
+    return np.maximum.reduce(cv2.split(cv2.absdiff(first, second))) > _NOISE_LEVELS
 
 
 def differ(first: Array, second: Array) -> bool:

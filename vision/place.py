@@ -7,16 +7,23 @@ from ..core.pig import balls
 from ..core.tray import Tray
 from ..rules.hogs import Place
 from .placing import Lens, Placed
+from .poses import Posed
 from .wall import Wall
 
 # Millimetres: the measured gap at which a pig may as well be against the wall, and the scale of its error.
-_EVEN_GAP, _GAP_ERROR = 2.5, 0.6
+_EVEN_GAP, _GAP_ERROR = 3.2, 0.55
 _PER_WALL_ERROR = 0.3
 _MIDDLE_ERROR = 1.5
 
 
-def place_chances(pig: Placed, normal: Array, tray: Tray, lens: Lens) -> Array:
+def place_chances(pig: Posed, normal: Array, tray: Tray | None, lens: Lens) -> Array:
     """The chance of each Place."""
+    if tray is None:
+        return np.array([place is Place.INSIDE for place in Place], float)
+    return chances_in_tray(Placed.fitted(pig.sighting.outline, pig.rotation, lens), normal, tray, lens)
+
+
+def chances_in_tray(pig: Placed, normal: Array, tray: Tray, lens: Lens) -> Array:
     gap, middle_gap, error = wall_gaps(pig, normal, tray, lens)
     # Only a pig behind the near wall can be in the tray, yet be seen outside its mouth.
     escaped = 0.0 if tray.holds(lens.pixel_of(pig.position)) else _chance(-middle_gap / _MIDDLE_ERROR)

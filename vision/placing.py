@@ -6,12 +6,12 @@ from typing import Self
 import cv2
 import numpy as np
 
-from ..core.geometry import Array, view_turn
+from ..core.geometry import Array, Box, view_turn
 from ..core.pig import MIDDLE, balls
 
 _OUTLINE_POINTS = 64
 _ROUNDS = 4
-_OUTLINE_ERROR = 0.3  # millimetres
+_OUTLINE_ERROR = 0.6  # millimetres
 _TURN_STIFFNESS = 10.0
 
 
@@ -62,6 +62,12 @@ class Placed:
     def centres(self) -> Array:
         """Of its balls."""
         return (balls()[:, :3] - MIDDLE) @ self.rotation.T + self.position
+
+    def box(self, lens: Lens) -> Box:
+        """Around the whole of it, hidden or not."""
+        scales = lens.focal / self.centres[:, 2:]
+        middles, radii = self.centres[:, :2] * scales + np.divide(lens.size, 2), balls()[:, 3:] * scales
+        return Box.around(np.vstack([middles - radii, middles + radii]))
 
     def floor(self, normal: Array) -> float:
         """The height of the pig's lowest point, above the camera: a negative number."""

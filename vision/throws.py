@@ -125,13 +125,10 @@ class ThrowFollower:
         spare = [pig for pig in others if pen and not pen.holds(pig.box.centre)] + (
             [] if throw else put_aside
         )
-        # A pig that isn't seen, and wasn't seen to go, may only be hidden.
-        hidden = [
-            s for s in watch.spots if not s.vacated and all(s.box.apart(pig.box) > NEAR for pig in pigs)
-        ]
-        watch.start_episode(
-            [pig for pig in pigs if pig not in spare], spare, [] if throw else hidden[: 2 - len(pigs)]
-        )
+        # Until the next throw, a pig that isn't seen may only be hidden or blurred.
+        unseen = [] if throw else [s for s in watch.spots if all(s.box.apart(pig.box) > NEAR for pig in pigs)]
+        unseen.sort(key=lambda spot: spot.touched and spot.vacated)
+        watch.start_episode([pig for pig in pigs if pig not in spare], spare, unseen[: 2 - len(pigs)])
         self._settled = list(watch.pigs)
         return throw
 

@@ -1,4 +1,6 @@
-"""Finding trays: a look at the whole picture, then a close one at each floor that it shows."""
+"""Finding trays: a look at the whole picture, a closer one to frame each floor, and a last to outline it."""
+
+from collections.abc import Sequence
 
 import cv2
 import numpy as np
@@ -7,72 +9,83 @@ from ..core.geometry import Array, Box
 from ..core.pictures import resized
 from ..core.tray import Tray
 from ..models.mask_network import MaskNetwork, fitting_size
-from .tray_shape import tray_outlines
+from .tray_shape import shaped_tray
 
 _SIDE = 160
-_MARGIN = 1.25  # the close look's side, over the tray's
+_MARGIN = 1.25  # a close look's side, over the tray's
 _LEAST_SHARE = 0.008  # of the picture
 _MOST_TRAYS = 3
-_LEAST_BELIEF = 0.75
+_FAINT_HINT = -4.5  # log odds
+_LEAST_BELIEF, _BELIEF_IF_FAINT, _BELIEF_IF_SMALL = 0.78, 0.85, 0.88
+_SMALL_SHARE = 0.1
 _LEAST_FILLED = 0.9  # of its convex hull
-_FINE = 4  # masks are enlarged this much before they are outlined
-_FLIPS = (np.s_[:, :], np.s_[::-1, ::-1], np.s_[:, ::-1], np.s_[::-1, :])
+_FINE = 320  # masks are enlarged to this before they are outlined
+# Each view of a close look: its side, and its steps down and across. Their masks are averaged.
+_View = tuple[int, int, int]
+_FRAMING, _OUTLINING = [(_SIDE, 1, 1)], [(_SIDE, 1, -1), (_SIDE, -1, 1), (224, 1, 1)]
 
 
 def find_trays(network: MaskNetwork, picture: Array) -> tuple[Tray, ...]:
     """The largest first."""
-    size = np.array(picture.shape[1::-1])
-    masks = network.masks(resized(picture, fitting_size(picture, _SIDE**2))[None])[0]
-    scale = size / masks.shape[:0:-1]
-    _, _, patches, centres = cv2.connectedComponentsWithStats((masks[0] > 0).view(np.uint8), connectivity=4)
-    trays: list[Tray] = []
+    floors, mouths = network.masks(resized(picture, fitting_size(picture, _SIDE**2))[None])[0]
+    # With no plain tray, the faintest hint of one gets a close look.
+    faintest = 0 if (floors > 0).mean() > 2 * _LEAST_SHARE else _FAINT_HINT
+    scale, trays = np.divide(picture.shape[1::-1], floors.shape[::-1]), list[Tray]()
+    _, _, patches, centres = cv2.connectedComponentsWithStats(
+        (floors > faintest).view(np.uint8), connectivity=4
+    )
     for index in 1 + np.argsort(-patches[1:, 4])[:_MOST_TRAYS]:
-        left, top, width, height, area = patches[index]
-        centre = (centres[index] + 0.5) * scale
-        if area < _LEAST_SHARE * masks[0].size or any(tray.holds(tuple(centre)) for tray in trays):
+        patch, centre = patches[index], (centres[index] + 0.5) * scale
+        if patch[4] < _LEAST_SHARE * floors.size or any(tray.holds(tuple(centre)) for tray in trays):
             continue
-        box = Box(*np.array([left, top]) * scale, *np.array([left + width, top + height]) * scale)
-        if (mouth := _edge_around(masks[1], centres[index], least=0)) is not None:
-            # With its wall, though not with a neighbour that it runs into.
-            limits = np.reshape(box.widened(0.3), (2, 2))
-            box = Box.around(np.vstack([np.reshape(box, (2, 2)), np.clip((mouth + 0.5) * scale, *limits)]))
-        if tray := _close_look(network, picture, box, centre):
-            trays.append(tray)
+        floor, mouth = (
+            np.array([patch[:2], patch[:2] + patch[2:4]]),
+            _edge_around(mouths - faintest, centres[index]),
+        )
+        box = _with_wall(floor * scale, floor * scale if mouth is None else mouth * scale)
+        framed = _close_look(network, picture, box, centre, _FRAMING)
+        if edges := framed and _close_look(network, picture, _with_wall(*framed[:2]), centre, _OUTLINING):
+            floor, mouth, belief = edges
+            is_small = Box.around(floor).area < _SMALL_SHARE * picture.shape[0] * picture.shape[1]
+            if belief >= (_BELIEF_IF_SMALL if is_small else _BELIEF_IF_FAINT if faintest else _LEAST_BELIEF):
+                trays.append(shaped_tray(floor, mouth, picture.shape[1::-1]))
     return tuple(sorted(trays, key=lambda tray: -tray.area))
 
 
-def _close_look(network: MaskNetwork, picture: Array, tray: Box, centre: Array) -> Tray | None:
-    reach = np.maximum([tray.width, tray.height], tray.span / 2) * _MARGIN / 2
+def _with_wall(floor: Array, mouth: Array) -> Box:
+    """Around both, though not around a neighbour that the mouth runs into."""
+    limits = np.reshape(Box.around(floor).widened(0.3), (2, 2))
+    return Box.around(np.vstack([floor, np.clip(mouth, *limits)]))
+
+
+def _close_look(
+    network: MaskNetwork, picture: Array, tray: Box, centre: Array, views: Sequence[_View]
+) -> tuple[Array, Array, float] | None:
+    """The edges of the floor and the mouth around `centre`, and the chance that they are a tray's."""
+    reach = np.maximum([tray.width, tray.height], tray.span / 3) * _MARGIN / 2
     start, end = np.clip(tray.centre + np.array([-reach, reach]), 0, picture.shape[1::-1]).astype(int)
     if (end - start).min() < 8:
         return None
-    crop = resized(picture[start[1] : end[1], start[0] : end[0]], (_SIDE, _SIDE))
-    looks = network.masks(np.stack([crop[flip] for flip in _FLIPS])).transpose(0, 2, 3, 1)
-    masks = np.mean([look[flip] for look, flip in zip(looks, _FLIPS, strict=True)], axis=0)
-    side = len(masks) * _FINE
-    scale, fine = (end - start) / side, cv2.split(cv2.resize(masks, (side, side)))
-    edges = [_edge_around(mask, (centre - start) / scale) for mask in fine]
-    if edges[0] is None or edges[1] is None:
+    part, masks = picture[start[1] : end[1], start[0] : end[0]], np.zeros((_FINE, _FINE, 2), np.float32)
+    for side, down, across in views:
+        crop = np.ascontiguousarray(resized(part, (side, side))[::down, ::across])
+        masks += cv2.resize(
+            cv2.merge(list(network.masks(crop[None])[0][:, ::down, ::across])), (_FINE, _FINE)
+        )
+    scale, masks = (end - start) / _FINE, masks / len(views)
+    floor, mouth = (_edge_around(mask, (centre - start) / scale) for mask in cv2.split(masks))
+    if floor is None or mouth is None or min(map(cv2.contourArea, (floor, mouth))) < 0.02 * _FINE**2:
         return None
-    hull = cv2.convexHull(edges[0])
-    inside = cv2.fillConvexPoly(np.zeros((side, side), np.uint8), hull, (1,)) > 0
-    belief = (1 / (1 + np.exp(-fine[0][inside].clip(-20, 20)))).mean()
-    if belief < _LEAST_BELIEF or cv2.contourArea(edges[0]) < _LEAST_FILLED * cv2.contourArea(hull):
-        return None
-    outlines, size = (
-        tray_outlines((edges[0] + 0.5) * scale + start, (edges[1] + 0.5) * scale + start, picture),
-        picture.shape[1::-1],
+    hull = cv2.convexHull(floor)
+    inside = masks[..., 0][cv2.fillConvexPoly(np.zeros((_FINE, _FINE), np.uint8), hull, (1,)) > 0]
+    belief = (
+        (1 + np.tanh(inside / 2).mean())
+        / 2
+        * (cv2.contourArea(floor) >= _LEAST_FILLED * cv2.contourArea(hull))
     )
-    return Tray.around(_within(outlines[0], size), outlines[1], size)
+    return (floor + 0.5) * scale + start, (mouth + 0.5) * scale + start, float(belief)
 
 
-def _within(outline: Array, size: tuple[int, int]) -> Array:
-    frame = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], np.float32) * np.array(size, np.float32)
-    area, shared = cv2.intersectConvexConvex(cv2.convexHull(outline.astype(np.float32)), frame)
-    return shared[:, 0] if area > 0 else outline
-
-
-def _edge_around(mask: Array, point: Array, least: float = 0.02) -> Array | None:
+def _edge_around(mask: Array, point: Array) -> Array | None:
     edges, _ = cv2.findContours((mask > 0).view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)
-    around = (edge for edge in edges if cv2.pointPolygonTest(edge, point.tolist(), False) > 0)
-    return next((edge[:, 0] for edge in around if cv2.contourArea(edge) > least * mask.size), None)
+    return next((edge[:, 0] for edge in edges if cv2.pointPolygonTest(edge, point.tolist(), False) > 0), None)

@@ -30,9 +30,13 @@ class Caller:
         by_hand = Arrival.PLACED in arrivals or Arrival.TURNED in arrivals
         if last and not picked_up and not self.set_down:
             since, was_short = time - last.time, len(last.reading.hogs) < min(len(reading.hogs), 2)
-            toppled = (Arrival.KNOCKED in arrivals or exits > 0) and not flew and not by_hand
+            toppled = (
+                (Arrival.KNOCKED in arrivals or (exits > 0 and len(reading.hogs) < 2))
+                and not flew
+                and not by_hand
+            )
             latest = _LATEST_TOPPLE if toppled else _LATEST_SECOND_PIG if was_short else _SOONEST_RETHROW
-            if since < latest and (flew or was_short or toppled):
+            if since < latest and (flew or toppled or (was_short and by_hand)):
                 amended = _amended(last, time, _accounted(reading, exits + last.reading.gone), flew)
                 self._last = amended or last
                 return amended

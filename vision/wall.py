@@ -12,8 +12,9 @@ from .placing import Lens
 _HEIGHTS = np.arange(6, 42, 1.5)  # millimetres
 _HEIGHT_PULL = 0.0006  # towards the middle one, which decides when the camera is straight above
 _AGREEMENT = 1.0  # millimetres within which two sides lean out alike
+_MOST_ERROR = 4.0  # past this, it is more likely the table's slant that is wrong
 _HIDDEN_WEIGHT = 0.25
-_MEND = 0.8
+_MEND = 0.6  # the share of a foot's disagreement that is taken back
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,7 +56,7 @@ class Wall:
             )
             misfits += _HEIGHT_PULL * (_HEIGHTS - _HEIGHTS.mean())[:, None] ** 2
             height, side = np.unravel_index(misfits.argmin(), misfits.shape)
-            errors = flares[height] - usual[height, side]
+            errors = np.clip(flares[height] - usual[height, side], -_MOST_ERROR, _MOST_ERROR)
             feet = feet + _MEND * errors
             slopes += usual[height, side] / _HEIGHTS[height]
         lengths = np.hypot(1, slopes)

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Protocol
 
 from ..core.frames import Frame
-from ..core.geometry import Array
+from ..core.geometry import Array, Box
 from ..core.reading import Reading
 from ..core.tray import Tray
 from .arrivals import Episode
@@ -50,6 +50,8 @@ class Watch:
         self._changed_at = self._all_seen_at = first.time
         self._glanced_at = self._surveyed_at = -math.inf
         self._absence = self._pig_span = 0.0
+        self._two_alone: Array | None = None  # the last picture that settled with just two pigs
+        self._two: list[Box] = []
 
     @property
     def pigs(self) -> list[StillPig]:
@@ -82,14 +84,17 @@ class Watch:
         return reading, memory, Episode(self.spots, self.history, self._absence, self.frame.pixels, pigs)
 
     def start_episode(
-        self, in_play: Sequence[StillPig], spare: Sequence[StillPig], hidden: Sequence[Spot]
+        self, in_play: Sequence[StillPig], spare: Sequence[StillPig], unseen: Sequence[Spot]
     ) -> None:
-        self.spots = [*map(self._spot_of, in_play), *hidden]
+        self.spots = [*map(self._spot_of, in_play), *unseen]
         self._absence, self._all_seen_at = 0.0, self.frame.time
         self._set_aside(spare)
+        if len(self.pigs) >= 2:
+            self._two_alone = self.frame.pixels if len(self.pigs) == 2 else None
+            self._two = [pig.box for pig in self.pigs]
 
     def use_tray(self, finds_tray: bool, drawn: Tray | None) -> None:
-        self.memory = replace(self.memory, finds_tray=finds_tray, pen=drawn, trays=(), tray_look=None)
+        self.memory = replace(self.memory, finds_tray=finds_tray, pen=drawn, survey=None)
         self._surveyed_at = -math.inf
         self._set_spares([])
 
@@ -106,17 +111,23 @@ class Watch:
         explained = all(any(thing.shared_area(pig.box) for pig in self.pigs) for thing in self.changes.things)
         if len(self.pigs) < 2 or not explained:
             self.glimpse = self._eye.glance(self.frame.pixels, self.memory)
-            found, pen = self._still.add(self.glimpse.hogs, self._before_the_move.pixels), self.memory.pen
+            found = self._still.add(self.glimpse.hogs, self._before_the_move.pixels)
             if any(pig.since == now and not self.changes.hand_near(pig.box, 0.25) for pig in found):
                 self.loose_pig_times.append(now)
             self._pig_span = min((pig.box.span for pig in found), default=self._pig_span)
-            strangers = [pig for pig in found if all(pig.box.iou(spot.box) < 0.3 for spot in self.spots)]
-            self._set_aside(
-                [pig for pig in strangers if pig.lay_there and pen and not pen.holds(pig.box.centre)]
-            )
+            self._set_aside(list(filter(self._is_bystander, found)))
         if len(self.pigs) >= len(self.spots):
             self._all_seen_at = now
         self._absence = max(self._absence, now - self._all_seen_at)
+
+    def _is_bystander(self, pig: StillPig) -> bool:
+        """A spare pig outside the tray, or a thing that was passed over beside the two in play."""
+        if not pig.lay_there or any(
+            pig.box.iou(box) > 0.3 for box in (*(spot.box for spot in self.spots), *self._two)
+        ):
+            return False
+        outside = self.memory.pen is not None and not self.memory.pen.holds(pig.box.centre)
+        return outside or (self._two_alone is not None and pig.snapshot.matches(self._two_alone))
 
     def _spot_of(self, pig: StillPig) -> Spot:
         return Spot(pig.hog, Snapshot(self.frame.pixels, pig.box))

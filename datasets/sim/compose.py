@@ -8,7 +8,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from ...core.crop import levelling_turn
+from ...core.crop import CROP_SIZE, Window, levelling_turn
 from ...core.geometry import Array, Box, unit
 from ...core.pig import LENGTH
 from ...rules.hogs import Contact, Pose
@@ -54,6 +54,20 @@ def whole_view(
 def pair_view(rng: Rng, photos: Sequence[Path], size: int) -> Scene:
     """A close-up of a pig that touches another, or nearly does."""
     return close_up(rng, photos, size, kind=_PAIR)
+
+
+def contact_view(rng: Rng, photos: Sequence[Path], size: int) -> Scene:
+    """Two such pigs, with the picture centred on both."""
+    pigs, contact, gap = _close_pair(Litter(rng), np.zeros(3))
+    subject = pigs[0].body
+    camera = Camera.aimed(subject.centre, log_uniform(rng, 100, 600), _tilt(rng), 0, 1, (size, size))
+    outlines = [camera.project(pig.body.points(every=7)) for pig in pigs]
+    width = 1.3 * CROP_SIZE / Window.around_pair(outlines).linear[0, 0]
+    camera = _zoomed(camera, subject, np.array(Box.around(np.vstack(outlines)).centre), width)
+    bare = Scene(
+        camera, random_lighting(rng), [random_surface(rng, photos, photo_share=0.35)], pigs, [], contact, gap
+    )
+    return furnish(bare, rng, photos, busyness=0.1) if rng.random() < 0.3 else bare
 
 
 def close_up(rng: Rng, photos: Sequence[Path], size: int, kind: float | None = None) -> Scene:

@@ -40,6 +40,8 @@ class Sprite:
         points, lamp = body.points(every=len(body.mesh.vertices) // 500 + 1), lighting.lamps[0].direction
         shadow = points - points[:, 2:] * lamp / max(lamp[2], 0.5)
         own, whole = (Box.around(camera.project(part)) for part in (points, np.vstack([points, shadow])))
+        # What reaches past the lens, or its shadow, would fill a picture of any size.
+        whole = Box.around(np.clip(np.reshape(whole, (2, 2)), *np.reshape(own.widened(800 / pixels), (2, 2))))
         scale, margin = pixels / own.span, own.span * 0.12
         start = np.array(whole[:2]) - margin
         size = np.ceil((np.array([whole.width, whole.height]) + 2 * margin) * scale)

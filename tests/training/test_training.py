@@ -31,6 +31,7 @@ def test_training_gives_weights_that_the_reader_runs_and_resumes_without_redoing
     assert {path: path.stat().st_mtime_ns for path in run.rglob("*.pt")} == checkpoints
     assert sorted(path.name for path in (run / "weights").iterdir()) == [
         "change_network.onnx",
+        "contact_network.onnx",
         "crop_network.onnx",
         "detector.onnx",
         "pose_network.onnx",

@@ -9,9 +9,10 @@ from hogeye.core.pig import RESTING_UP
 from hogeye.datasets.sim import arrange
 from hogeye.datasets.sim.scene import Camera
 from hogeye.datasets.sim.sculpt import sculpt
+from hogeye.models.contact_network import Meeting
 from hogeye.models.crop_network import Sighting
 from hogeye.rules.hogs import RESTING_POSES, Contact, Pose
-from hogeye.vision.contact import contact_chances
+from hogeye.vision.contact import contact_chances, pigs_meeting
 from hogeye.vision.placing import Lens, Placed, gap_between
 from hogeye.vision.poses import Posed, offset_of
 from hogeye.vision.slant import Lie, Slant
@@ -21,14 +22,14 @@ CAMERA = Camera.aimed(np.array([30.0, 10, 0]), 250, np.radians(45), 0, 960, SIZE
 UNDECIDED = np.array([0.5, 0.5, 0])
 
 
-def seen(pig, contact=UNDECIDED):
+def seen(pig):
     mask = np.zeros(SIZE[::-1], np.uint8)
     mask[tuple(CAMERA.project(pig.body.points()).astype(int).T[::-1])] = 1
     mask = cv2.morphologyEx(mask, cv2.MORPH_CLOSE, np.ones((2, 2), np.uint8), anchor=(0, 0)) | mask
     outline = max(cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0], key=len)[:, 0] + 0.5
     to_view = view_turn(CAMERA.rotation @ (pig.body.centre - CAMERA.position)).T @ CAMERA.rotation
     chances, rotation = np.array([pose is pig.pose for pose in Pose], float), to_view @ pig.body.rotation
-    return Posed(Sighting(1.0, chances, contact, rotation, outline), chances, rotation)
+    return Posed(Sighting(1.0, chances, rotation, outline), chances, rotation)
 
 
 def pair(pose, clearance):
@@ -37,11 +38,13 @@ def pair(pose, clearance):
     return first, litter.beside(first, litter.resting(np.zeros(2)), clearance)
 
 
-def contact_of(pigs):
+def contact_of(pigs, opinion=UNDECIDED):
     picture = np.empty(SIZE[::-1])
     lies = [Lie(pig.chances, pig.rotation, 3, offset_of(pig.sighting, picture)) for pig in pigs]
     slant = Slant.unknown().weigh(lies)[1]
-    return list(Contact)[contact_chances(*pigs, slant.normal, Lens(slant.lens, SIZE)).argmax()]
+    return list(Contact)[
+        contact_chances(*pigs, Meeting(1, opinion), slant.normal, Lens(slant.lens, SIZE)).argmax()
+    ]
 
 
 @pytest.mark.parametrize("pose", RESTING_POSES)
@@ -54,10 +57,11 @@ def test_the_gap_is_measured_under_a_slanted_camera(pose, clearance):
     assert contact_of(list(map(seen, pigs))) is (Contact.APART if clearance else Contact.TOUCHING)
 
 
-def test_table_between_the_outlines_overrules_the_network():
-    assert contact_of([seen(pig, np.array([0.01, 0.99, 0])) for pig in pair(Pose.SIDE, 25)]) is Contact.APART
+def test_pigs_with_plenty_of_table_between_them_need_no_network():
+    pigs = list(map(seen, pair(Pose.SIDE, 25)))
+    assert pigs_meeting(None, None, pigs) == (pigs, None)
 
 
 def test_a_piggyback_is_not_measured_as_if_both_pigs_were_on_the_table():
     pigs = arrange.Litter(np.random.default_rng(0), sculpt(0)).piggyback(np.zeros(2))
-    assert contact_of([seen(pig, np.array([0.05, 0.05, 0.9])) for pig in pigs]) is Contact.PIGGYBACK
+    assert contact_of(list(map(seen, pigs)), np.array([0.05, 0.05, 0.9])) is Contact.PIGGYBACK

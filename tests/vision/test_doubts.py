@@ -17,7 +17,7 @@ def questions(reading):
 
 def test_an_unsure_pose_names_both_candidates(demo_picture):
     chances = np.array([{Pose.SNOUTER: 0.3, Pose.LEANING_JOWLER: 0.7}.get(pose, 0) for pose in Pose])
-    whole = Sighting(1.0, chances, np.ones(3), np.eye(3), np.array([(200, 0), (900, 700.0)]))
+    whole = Sighting(1.0, chances, np.eye(3), np.array([(200, 0), (900, 700.0)]))
     doubt = pose_doubt(demo_picture, Posed(whole, chances, np.eye(3)), 1)
     assert (doubt.about, doubt.hog, doubt.question) == ("pose", 1, "Leaning jowler or snouter?")
 

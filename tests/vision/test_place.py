@@ -11,7 +11,7 @@ from hogeye.datasets.sim.scene import Camera
 from hogeye.datasets.sim.sculpt import sculpt
 from hogeye.rules.hogs import Place, Pose
 from hogeye.vision.pen import choose_pen
-from hogeye.vision.place import place_chances
+from hogeye.vision.place import chances_in_tray
 from hogeye.vision.placing import Lens, Placed
 
 SIZE = (1280, 720)
@@ -31,7 +31,7 @@ def test_a_pig_is_placed_against_any_wall_from_any_slant(tilt, flare, heading, g
     seen = Tray.around(camera.project(np.pad(FLOOR, ((0, 0), (0, 1)))), camera.project(tray.mouth), SIZE)
     middle = pig.rotation @ MIDDLE + pig.position - camera.position
     placed = Placed(camera.rotation @ pig.rotation, camera.rotation @ middle)
-    chances = place_chances(placed, camera.rotation[:, 2], seen, Lens(1000 / 1280, SIZE))
+    chances = chances_in_tray(placed, camera.rotation[:, 2], seen, Lens(1000 / 1280, SIZE))
     assert chances[list(Place).index(place)] > 0.9
 
 
