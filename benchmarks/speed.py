@@ -33,8 +33,8 @@ def command(*arguments: str | Path) -> float:
     return float(np.median([seconds(run) for _ in range(3)]))
 
 
-def time_readings(name: str, reader: Reader, pictures: Iterable[Array]) -> None:
-    times = [1000 * seconds(partial(reader.read, picture)) for picture in pictures]
+def time_readings(name: str, reader: Reader, pictures: Iterable[Array], find_tray: bool = True) -> None:
+    times = [1000 * seconds(partial(reader.read, picture, find_tray)) for picture in pictures]
     print(f"{name}: median {np.median(times):.1f} ms, 95% within {np.percentile(times, 95):.1f} ms")
 
 
@@ -43,7 +43,8 @@ def main() -> None:
     pictures = [
         frame.pixels for number, frame in enumerate(Video.from_file(DEMO_CLIP).frames()) if number % 4 == 0
     ]
-    pictures = [picture for picture in pictures if len(reader.read(picture).hogs) == 2]
+    pictures = [picture for picture in pictures if len(reader.read(picture, False).hogs) == 2]
+    time_readings("Two pigs at 720p, with no tray looked for", reader, pictures, find_tray=False)
     for name, scale in (("720p", 1), ("1080p", 1.5), ("4K", 3)):
         resized = (cv2.resize(picture, None, fx=scale, fy=scale) for picture in pictures)
         time_readings(f"Two pigs at {name}", reader, resized)

@@ -16,6 +16,7 @@ from .watch import Eye, Watch
 REST_SECONDS = 0.19
 _WAIT_FOR_HAND = 1.2  # while it may still hold the second pig, or hide it
 _WAIT_FOR_CLEAR_LOOK = 0.6  # for a pig that a glance saw, and the close look doesn't
+_WHOLE_HAND = 0.015  # of the picture
 _DARK_LEVEL = 10
 _BLACK = Doubt(
     "count", None, "The picture is black: open the camera's shutter, allow camera access, or add light."
@@ -78,9 +79,8 @@ class ThrowFollower:
         return self._step(self._watch, 1e-6, 1e-6) if self._watch else None
 
     def _step(self, watch: Watch, rest: float, wait_for_hand: float) -> Throw | None:
-        is_due = _still_for(watch) >= (
-            wait_for_hand if len(watch.pigs) < 2 and watch.changes.has_hand else rest
-        )
+        may_be_held = len(watch.pigs) < 2 and watch.changes.hands.mean() > _WHOLE_HAND
+        is_due = _still_for(watch) >= (wait_for_hand if may_be_held else rest)
         has_news = any(pig not in self._settled for pig in watch.pigs) or _has_lost_a_pig(watch)
         throw = self._settle(watch, rest) if is_due and has_news else None
         self.phase = self._next_phase(watch, throw)
@@ -108,29 +108,35 @@ class ThrowFollower:
             Arrival.STAYED if pig.since - self._start <= self._warm_up else arrival
             for pig, arrival in zip(pigs, episode.arrivals(), strict=True)
         ]
-        lost, next_id = len(pigs) < 2 and _has_lost_a_pig(watch), self._caller.next_id
+        is_rolling = any(watch.frame.time - hop.next_time < rest for hop in watch.history.hops)
         picked_up = any(spot.touched and spot.vacated for spot in watch.spots)
+        if picked_up and is_rolling and all(arrival is Arrival.STAYED for arrival in arrivals):
+            return None  # A shadow has passed for the pig that is still on its way.
+        if watch.relit:  # In other light a pig looks different without having moved.
+            arrivals = [Arrival.STAYED if arrival is Arrival.KNOCKED else arrival for arrival in arrivals]
+        placed, next_id = Arrival.PLACED in arrivals, self._caller.next_id
+        lost = len(pigs) < 2 and not placed and _has_lost_a_pig(watch)
         throw = self._caller.call(watch.frame.time, reading, arrivals, _exits(watch), lost, picked_up)
         # Only a new throw teaches the slant, or pigs that lie there would count again and again.
         if throw and throw.id == next_id:
             watch.memory = memory
-        if throw or lost or len(pigs) == 2:
+        if throw or lost or placed or len(pigs) == 2:
             watch.history.hops.clear()
-        put_aside = [
-            pig
-            for pig, how in zip(pigs, arrivals, strict=True)
-            if how is Arrival.PLACED and pig.hog.place is Place.ESCAPED
-        ]
-        pen, others = watch.memory.pen, [pig for pig in watch.pigs if pig not in pigs]
-        spare = [pig for pig in others if pen and not pen.holds(pig.box.centre)] + (
-            [] if throw else put_aside
-        )
-        # Until the next throw, a pig that isn't seen may only be hidden or blurred.
-        unseen = [] if throw else [s for s in watch.spots if all(s.box.apart(pig.box) > NEAR for pig in pigs)]
-        unseen.sort(key=lambda spot: spot.touched and spot.vacated)
-        watch.start_episode([pig for pig in pigs if pig not in spare], spare, unseen[: 2 - len(pigs)])
+        _start_episode(watch, dict(zip(pigs, arrivals, strict=True)), is_throw=throw is not None)
         self._settled = list(watch.pigs)
         return throw
+
+
+def _start_episode(watch: Watch, pigs: dict[StillPig, Arrival], is_throw: bool) -> None:
+    pen = watch.memory.pen
+    spare = [pig for pig in watch.pigs if pig not in pigs and pen and not pen.holds(pig.box.centre)]
+    unseen = []
+    if not is_throw:
+        spare += [pig for pig in pigs if pigs[pig] is Arrival.PLACED and pig.hog.place is Place.ESCAPED]
+        # Until the next throw, a pig that isn't seen may only be hidden or blurred.
+        unseen = [spot for spot in watch.spots if all(spot.box.apart(pig.box) > NEAR for pig in pigs)]
+        unseen.sort(key=lambda spot: spot.touched and spot.vacated)
+    watch.start_episode([pig for pig in pigs if pig not in spare], spare, unseen[: 2 - len(pigs)], is_throw)
 
 
 def _still_for(watch: Watch) -> float:

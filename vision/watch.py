@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Protocol
 
+import numpy as np
+
 from ..core.frames import Frame
 from ..core.geometry import Array, Box
 from ..core.reading import Reading
@@ -21,6 +23,7 @@ from .spots import Spot, StillPig, StillPigs
 _GLANCE_PAUSE, _QUIET_GLANCE_PAUSE = 0.09, 2.0
 # Seconds of stillness after which the picture becomes the backdrop: with no hand in it, and even with one.
 _QUIET, _QUIET_WITH_HAND = 0.4, 4.0
+_RELIT = 0.08  # the log of a change in brightness
 _STALE_BACKDROP = 8.0  # where something in view never keeps still
 
 
@@ -45,6 +48,7 @@ class Watch:
         self.loose_pig_times: deque[float] = deque(maxlen=12)  # when a glance showed one on the move
         self._spares: list[Spot] = []  # pigs outside the tray that are not in play
         self._thumbnail, self._backdrop = thumbnail(first.pixels), as_backdrop(first.pixels)
+        self.relit, self._settled_level = False, _level(self._thumbnail)  # since the last verdict
         self._quiet_frame = self._before_the_move = first
         self.changes = eye.changes(first.pixels, self._backdrop, 0)
         self._changed_at = self._all_seen_at = first.time
@@ -61,6 +65,7 @@ class Watch:
         self.frame, small = frame, thumbnail(frame.pixels)
         if changed := differ(small, self._thumbnail):
             self._thumbnail, self._changed_at, self._before_the_move = small, frame.time, self._quiet_frame
+            self.relit |= abs(math.log(_level(small) / self._settled_level)) > _RELIT
         self._still.check(frame)
         quiet = frame.time - self._changed_at
         # A pig missed in one frame may be found in the next, so a quiet table is looked at now and then.
@@ -84,11 +89,13 @@ class Watch:
         return reading, memory, Episode(self.spots, self.history, self._absence, self.frame.pixels, pigs)
 
     def start_episode(
-        self, in_play: Sequence[StillPig], spare: Sequence[StillPig], unseen: Sequence[Spot]
+        self, in_play: Sequence[StillPig], spare: Sequence[StillPig], unseen: Sequence[Spot], is_throw: bool
     ) -> None:
         self.spots = [*map(self._spot_of, in_play), *unseen]
         self._absence, self._all_seen_at = 0.0, self.frame.time
         self._set_aside(spare)
+        if is_throw:
+            self.relit, self._settled_level = False, _level(self._thumbnail)
         if len(self.pigs) >= 2:
             self._two_alone = self.frame.pixels if len(self.pigs) == 2 else None
             self._two = [pig.box for pig in self.pigs]
@@ -114,7 +121,9 @@ class Watch:
             found = self._still.add(self.glimpse.hogs, self._before_the_move.pixels)
             if any(pig.since == now and not self.changes.hand_near(pig.box, 0.25) for pig in found):
                 self.loose_pig_times.append(now)
-            self._pig_span = min((pig.box.span for pig in found), default=self._pig_span)
+            # Two pigs that settled are a safer measure than a glance, which may take a fist for a pig.
+            spans = (box.span for box in self._two or [pig.box for pig in found])
+            self._pig_span = min(spans, default=self._pig_span)
             self._set_aside(list(filter(self._is_bystander, found)))
         if len(self.pigs) >= len(self.spots):
             self._all_seen_at = now
@@ -169,3 +178,7 @@ class Watch:
             self.memory = self.memory.having_seen(frame.pixels, [pig.box for pig in self.pigs])
             self._surveyed_at = min(self._surveyed_at, taken_at) if hand else self._surveyed_at
             self._survey()
+
+
+def _level(small: Array) -> float:
+    return float(np.median(small[::3, ::3])) + 10
