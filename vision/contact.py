@@ -15,7 +15,9 @@ from .poses import Posed
 
 _CLEAR_GAP = 0.3  # outlines further apart than this share of a pig's length leave nothing to judge
 # The log odds of touching, fitted on simulated pairs.
-_AT_NO_GAP, _PER_MILLIMETRE, _NETWORK_WEIGHT = 3.9, -2.2, 0.77
+_AT_NO_GAP, _PER_MILLIMETRE, _NETWORK_WEIGHT = 2.9, -2.2, 0.77
+# In play, a hair's gap is as common as a touch and looks the same. So odds of touching count for this power.
+_HAIR_BREADTH = 0.5
 _GAP_RANGE = (-0.5, 4)  # a measurement beyond this may be a bad fit, so it counts for no more
 _SURE_PAIR = 0.9
 
@@ -52,6 +54,7 @@ def contact_chances(first: Posed, second: Posed, meeting: Meeting, normal: Array
     # The gap is measured with both pigs on the table, which a propped pig may not be.
     resting = 1 - max(pig.chances[list(Pose).index(Pose.OTHER)] for pig in (first, second))
     odds = (touching / apart) ** _NETWORK_WEIGHT * np.exp(_AT_NO_GAP + _PER_MILLIMETRE * gap * resting)
+    odds = min(odds, odds**_HAIR_BREADTH)
     level = (apart + touching) / (1 + odds)
     return np.array([level, level * odds, piggyback])
 
