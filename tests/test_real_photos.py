@@ -30,7 +30,7 @@ def test_the_floors_of_trays_are_found(hogeye, real):
             fill(np.array(floor), 1280) > 0 for floor in (reading["tray"]["floor"], floors[name])
         )
         overlaps.append((found & labelled).sum() / (found | labelled).sum())
-    assert sum(overlap >= 0.9 for overlap in overlaps) >= 14
+    assert sum(overlap >= 0.9 for overlap in overlaps) >= 14  # one more is at the line
 
 
 def test_a_bare_table_has_no_tray(hogeye, real):

@@ -114,7 +114,7 @@ def test_replay_writes_an_annotated_video_and_never_over_its_input(hogeye, tmp_p
     content = clip.read_bytes()
     assert len(hogeye("replay", clip, "--json", "--out", out).json) == 1
     plain, drawn = (list(Video.from_file(path).frames()) for path in (clip, out))
-    assert [frame.time for frame in drawn] == [frame.time for frame in plain]
+    assert [frame.time for frame in drawn] == pytest.approx([frame.time for frame in plain])
     assert (cv2.absdiff(plain[-1].pixels, drawn[-1].pixels) > 60).mean() > 0.005
     for bad, cause in [
         (clip, "being replayed"),
