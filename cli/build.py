@@ -21,6 +21,7 @@ class Network(StrEnum):
     DETECTOR = "detector"
     CONTACT = "contact"
     TRAY = "tray"
+    EDGE = "edge"
     CHANGE = "change"
 
 
@@ -89,7 +90,12 @@ def train(
     with progress_bars() as progress:
         run = Run(out, photos, effort, seed, progress)
         steps = run.build_crop_network, run.build_pose_network, run.build_detector
-        steps += run.build_contact_network, run.build_tray_network, run.build_change_network
+        steps += (
+            run.build_contact_network,
+            run.build_tray_network,
+            run.build_edge_network,
+            run.build_change_network,
+        )
         for network, build in zip(Network, steps, strict=True):
             if only in (network, None):
                 build()

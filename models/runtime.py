@@ -17,6 +17,7 @@ CROP_NETWORK_FILE = "crop_network.onnx"
 POSE_NETWORK_FILE = "pose_network.onnx"
 CONTACT_NETWORK_FILE = "contact_network.onnx"
 TRAY_NETWORK_FILE = "tray_network.onnx"
+EDGE_NETWORK_FILE = "edge_network.onnx"
 CHANGE_NETWORK_FILE = "change_network.onnx"
 
 

@@ -51,7 +51,7 @@ def standardised(rgb: Tensor) -> Tensor:
     return ((rgb - 0.45) / 0.225).contiguous(memory_format=torch.channels_last)
 
 
-def conv_block(inputs: int, outputs: int, kernel: int, stride: int = 1) -> nn.Module:
+def conv_block(inputs: int, outputs: int, kernel: int, stride: int | tuple[int, int] = 1) -> nn.Module:
     conv = nn.Conv2d(inputs, outputs, kernel, stride, padding=kernel // 2, bias=False)
     return nn.Sequential(conv, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
 

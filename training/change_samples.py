@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 import cv2
 import numpy as np
@@ -10,11 +9,11 @@ import numpy as np
 from ..core.geometry import Array
 from ..datasets.sim.camera_faults import degrade
 from ..datasets.sim.chance import Rng, log_uniform, pick
-from ..datasets.sim.dataset import file_of
 from ..datasets.sim.sprites import Sprite
 from ..datasets.sim.surfaces import smooth_noise
 from .augment import recolour, somewhere_in
 from .cutouts import Cutouts, placed
+from .tray_renders import TrayRenders
 
 _SIDE = 96
 _SCALES = (0.25, 1.3)  # pixels to the millimetre
@@ -22,8 +21,7 @@ _SCALES = (0.25, 1.3)  # pixels to the millimetre
 
 @dataclass(frozen=True)
 class ChangeSamples:
-    views: Path
-    count: int
+    views: TrayRenders
     cutouts: Cutouts
     tables: Sequence[Array]  # real pictures with no hand
     hands: Sequence[Array]  # real pictures of hands, for their skin
@@ -61,8 +59,7 @@ class ChangeSamples:
     def _table(self, rng: Rng) -> Array:
         if rng.random() < 0.4 and self.tables:
             return somewhere_in(pick(rng, self.tables), rng, _SIDE, (0, 1))
-        view = cv2.imread(str(file_of(self.views, "images", int(rng.integers(self.count)))))
-        return somewhere_in(np.asarray(view), rng, _SIDE, (0.3, 1))
+        return somewhere_in(self.views.any(rng)[0], rng, _SIDE, (0.3, 1))
 
     def _drop(self, picture: Array, rng: Rng, scale: float, count: int, mask: Array | None = None) -> None:
         for _ in range(count):

@@ -22,7 +22,6 @@ from .renders import Renders
 NO_PIG = len(Pose)
 UNKNOWN = -1
 _REAL_SHARE, _NEGATIVE_SHARE, _MISFRAMED_SHARE, _HARD_SHARE = 0.08, 0.07, 0.09, 0.4
-_PAIR_SHARE = 0.55
 _MASK_SIZE = CROP_SIZE // 2
 
 
@@ -34,7 +33,6 @@ class CropSamples:
     real_pigs: Sequence[RealPig] = ()
     backgrounds: Sequence[Path] = ()
     hard_views: Sequence[int] = ()  # numbers of pose views to draw far more often
-    pair_views: Renders | None = None
 
     def batch(self, rng: Rng, size: int) -> dict[str, Array]:
         samples = [_BLANK | self._sample(rng) for _ in range(size)]
@@ -49,8 +47,6 @@ class CropSamples:
             return {"crop": _window(striking_spot(picture, rng), rng.uniform(0, 7), rng).cut(picture)}
         if kind > 1 - _REAL_SHARE and self.real_pigs:
             return self._real(pick(rng, self.real_pigs), rng)
-        if self.pair_views and rng.random() < _PAIR_SHARE:
-            return self._render(self.pair_views, int(rng.integers(len(self.pair_views.labels))), rng)
         if rng.random() < _HARD_SHARE and self.hard_views:
             return self._render(self.pose_views, pick(rng, self.hard_views), rng)
         renders = pick(rng, (self.close_ups, self.pose_views))

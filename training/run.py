@@ -22,6 +22,7 @@ from ..models.runtime import (
     CONTACT_NETWORK_FILE,
     CROP_NETWORK_FILE,
     DETECTOR_FILE,
+    EDGE_NETWORK_FILE,
     POSE_NETWORK_FILE,
     SHIPPED_WEIGHTS,
     TRAY_NETWORK_FILE,
@@ -34,22 +35,25 @@ from .crop_samples import CropSamples, hardest_views
 from .cutouts import Cutouts
 from .detector_tiles import PIG_PIXELS, TILE, write_tiles
 from .detector_trainer import export_detector, train_detector
+from .edge_model import EdgeModel
+from .edge_samples import EdgeSamples
 from .mask_model import ChangeModel, TrayModel
 from .pose_model import PoseModel
 from .pose_samples import PoseSamples
 from .real_pigs import RealPig, label_real_pigs
 from .renders import Renders
 from .trainer import Course, export_learner, train
+from .tray_renders import TrayRenders
 from .tray_samples import TraySamples
 
 # A run's effort scales these. docs/model-card.md says how the shipped weights differ.
 _CLOSE_UPS, _POSE_VIEWS, _VIEWS = 40_000, 120_000, 16_000
 _CROP_STEPS_ON_RENDERS, _CROP_STEPS, _CROP_STEPS_ON_HARD = 4_000, 33_000, 4_500
 _POSE_STEPS_ON_RENDERS, _POSE_STEPS = 14_000, 800
-_PAIR_VIEWS, _CROP_STEPS_ON_PAIRS = 30_000, 9_000
-_CONTACT_VIEWS, _CONTACT_STEPS = 36_000, 9_000
+_CONTACT_VIEWS, _CONTACT_STEPS = 72_000, 27_000
 _DETECTOR_EPOCHS = 18
 _TRAY_VIEWS, _CUTOUTS, _TRAY_STEPS, _CHANGE_STEPS = 26_000, 400, 23_000, 7_000
+_EDGE_VIEWS, _EDGE_STEPS = 7_000, 10_000
 
 
 class Run:
@@ -75,12 +79,7 @@ class Run:
         samples = replace(samples, hard_views=self._hard_views(rough))
         steps, start = self._scaled(_CROP_STEPS_ON_HARD), rough.with_suffix(".pt")
         course = Course(CropModel, samples.batch, steps, self._seed + 4, 4e-4, start)
-        train(self._folder / "crop-hard.pt", course, self._progress)
-        recipe = Recipe(self._seed + 7, (128, 128), framing="pair", backgrounds=self._backgrounds)
-        samples = replace(samples, pair_views=self._renders("pair-views", recipe, _PAIR_VIEWS))
-        steps, start = self._scaled(_CROP_STEPS_ON_PAIRS), self._folder / "crop-hard.pt"
-        course = Course(CropModel, samples.batch, steps, self._seed + 7, 5e-4, start)
-        self._teach("crop-pairs", course, self.weights / CROP_NETWORK_FILE)
+        self._teach("crop-hard", course, self.weights / CROP_NETWORK_FILE)
 
     def build_contact_network(self) -> None:
         if not (self.weights / CROP_NETWORK_FILE).exists():
@@ -89,7 +88,7 @@ class Run:
         samples = ContactSamples(
             self._renders("contact-views", recipe, _CONTACT_VIEWS), self._close_ups, self._real_pigs
         )
-        steps, start = self._scaled(_CONTACT_STEPS), self._folder / "crop-pairs.pt"
+        steps, start = self._scaled(_CONTACT_STEPS), self._folder / "crop-hard.pt"
         course = Course(ContactModel, samples.batch, steps, self._seed + 8, 8e-4, start)
         self._teach("contact", course, self.weights / CONTACT_NETWORK_FILE)
 
@@ -116,14 +115,22 @@ class Run:
 
     def build_tray_network(self) -> None:
         bare = self._negatives + [read_photo(photo) for photo in list(self._labelled)[::5]]
-        samples = TraySamples(self._tray_views, self._scaled(_TRAY_VIEWS), self._cutouts, _small(bare))
+        samples = TraySamples(self._tray_views, self._cutouts, _small(bare))
         course = Course(TrayModel, samples.batch, self._scaled(_TRAY_STEPS), self._seed + 5, batch_size=24)
         self._teach("tray", course, self.weights / TRAY_NETWORK_FILE)
+
+    def build_edge_network(self) -> None:
+        sharp = self._tray_renders("edge-views", self._seed + 9, 448, _EDGE_VIEWS)
+        samples = EdgeSamples((sharp, sharp, self._tray_views), self._cutouts)
+        course = Course(
+            EdgeModel, samples.batch, self._scaled(_EDGE_STEPS), self._seed + 9, 3e-3, batch_size=16
+        )
+        self._teach("edge", course, self.weights / EDGE_NETWORK_FILE)
 
     def build_change_network(self) -> None:
         hands = [photo for photo in self._negative_photos if photo not in self._background_photos]
         photos = (_small(map(read_photo, kind)) for kind in (self._background_photos, hands))
-        samples = ChangeSamples(self._tray_views, self._scaled(_TRAY_VIEWS), self._cutouts, *photos)
+        samples = ChangeSamples(self._tray_views, self._cutouts, *photos)
         steps = self._scaled(_CHANGE_STEPS)
         course = Course(ChangeModel, samples.batch, steps, self._seed + 6, batch_size=32)
         self._teach("change", course, self.weights / CHANGE_NETWORK_FILE)
@@ -143,8 +150,9 @@ class Run:
         """Weights whose crop and pose networks have seen no real pig. The others are the shipped ones."""
         folder = self._crop_on_renders.with_name("renders-only")
         _ = self._pose_on_renders
-        for name in (DETECTOR_FILE, CONTACT_NETWORK_FILE, TRAY_NETWORK_FILE, CHANGE_NETWORK_FILE):
-            shutil.copy(SHIPPED_WEIGHTS / name, folder)
+        for path in SHIPPED_WEIGHTS.glob("*.onnx"):
+            if path.name not in (CROP_NETWORK_FILE, POSE_NETWORK_FILE):
+                shutil.copy(path, folder)
         return folder
 
     @cached_property
@@ -207,10 +215,13 @@ class Run:
         return self._renders("pose-views", recipe, _POSE_VIEWS)
 
     @cached_property
-    def _tray_views(self) -> Path:
-        recipe = Recipe(self._seed + 5, (224, 224), framing="tray", backgrounds=self._backgrounds)
-        simulate(self._folder / "tray-views", recipe, self._scaled(_TRAY_VIEWS), self._progress)
-        return self._folder / "tray-views"
+    def _tray_views(self) -> TrayRenders:
+        return self._tray_renders("tray-views", self._seed + 5, 224, _TRAY_VIEWS)
+
+    def _tray_renders(self, name: str, seed: int, side: int, count: int) -> TrayRenders:
+        recipe = Recipe(seed, (side, side), framing="tray", backgrounds=self._backgrounds)
+        simulate(self._folder / name, recipe, self._scaled(count), self._progress)
+        return TrayRenders(self._folder / name, self._scaled(count))
 
     @cached_property
     def _cutouts(self) -> Cutouts:

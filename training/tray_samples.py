@@ -1,9 +1,7 @@
 """Batches for the tray network: rendered trays strewn with things, and real pictures with no tray."""
 
-import json
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 import cv2
 import numpy as np
@@ -12,10 +10,10 @@ from ..core.crop import Window
 from ..core.geometry import Array, Box, fill, turn_about_z
 from ..datasets.sim.camera_faults import degrade
 from ..datasets.sim.chance import Rng, log_uniform, pick
-from ..datasets.sim.dataset import file_of
 from ..datasets.sim.surfaces import smooth_noise
 from .augment import recolour, somewhere_in
 from .cutouts import Cutouts, placed
+from .tray_renders import TrayRenders
 
 _SIDE = 160
 _NEGATIVE_SHARE, _ZOOMED_SHARE = 0.08, 0.55
@@ -23,8 +21,7 @@ _NEGATIVE_SHARE, _ZOOMED_SHARE = 0.08, 0.55
 
 @dataclass(frozen=True)
 class TraySamples:
-    views: Path
-    count: int
+    views: TrayRenders
     cutouts: Cutouts
     negatives: Sequence[Array]
 
@@ -49,10 +46,8 @@ class TraySamples:
 
     def _render(self, rng: Rng) -> tuple[Array, list[Array]]:
         """A picture, and the floor and mouth of each tray in it."""
-        number = int(rng.integers(self.count))
-        picture = np.asarray(cv2.imread(str(file_of(self.views, "images", number))))
-        truth = json.loads(file_of(self.views, "truth", number).read_bytes())
-        trays, side = [np.array([tray["floor"], tray["mouth"]]) for tray in truth["trays"]], len(picture)
+        picture, trays = self.views.any(rng)
+        side = len(picture)
         # A box lid looks much like a closed box or a mat, and is the likelier thing to lie under the camera.
         if not trays and rng.random() < 0.8:
             return self._render(rng)

@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from ..core.geometry import Array, Box, view_turn
+from ..core.outlines import evenly
 from ..core.pig import MIDDLE, balls
 
 _OUTLINE_POINTS = 64
@@ -42,7 +43,7 @@ class Placed:
     @classmethod
     def fitted(cls, outline: Array, rotation: Array, lens: Lens) -> Self:
         """`rotation` is as the pig's crop sees it."""
-        rays = lens.rays(_evenly(outline))
+        rays = lens.rays(evenly(outline, _OUTLINE_POINTS))
         to_camera = view_turn(rays.min(axis=0) + rays.max(axis=0))
         rays = rays @ to_camera
         slopes, radii = rays[:, :2] / rays[:, 2:], balls()[:, 3]
@@ -102,10 +103,3 @@ def _step(slopes: Array, own: Array, position: Array, radii: Array, turn: Array)
     return -np.linalg.solve(
         weighted @ jacobian + stiffness, weighted @ gaps + stiffness @ np.append(turn, np.zeros(3))
     )
-
-
-def _evenly(outline: Array) -> Array:
-    closed = np.vstack([outline, outline[:1]])
-    along = np.append(0, np.cumsum(np.hypot(*np.diff(closed, axis=0).T)))
-    stops = np.linspace(0, along[-1], _OUTLINE_POINTS, endpoint=False)
-    return np.column_stack([np.interp(stops, along, axis) for axis in closed.T])

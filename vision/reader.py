@@ -38,6 +38,7 @@ class Reader:
         self._pose_network = PoseNetwork(weights / runtime.POSE_NETWORK_FILE)
         self._contact_network = ContactNetwork(weights / runtime.CONTACT_NETWORK_FILE)
         self._tray_network = MaskNetwork(weights / runtime.TRAY_NETWORK_FILE)
+        self._edge_network = MaskNetwork(weights / runtime.EDGE_NETWORK_FILE)
         self._change_network = MaskNetwork(weights / runtime.CHANGE_NETWORK_FILE)
         self._finder = PigFinder(detector, self._crop_network, self._pose_network)
 
@@ -49,7 +50,7 @@ class Reader:
         """Find the trays again, unless they look as they did."""
         if memory.survey and memory.survey.stands_for(picture):
             return memory
-        trays = find_trays(self._tray_network, picture)
+        trays = find_trays(self._tray_network, self._edge_network, picture)
         # In poorer light, the network may lose a tray that is plainly still there.
         if not trays and memory.survey and memory.survey.is_still_shown_in(picture):
             trays = memory.trays

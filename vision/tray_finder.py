@@ -9,6 +9,7 @@ from ..core.geometry import Array, Box
 from ..core.pictures import resized
 from ..core.tray import Tray
 from ..models.mask_network import MaskNetwork, fitting_size
+from .tray_edges import sharpened
 from .tray_shape import shaped_tray
 
 _SIDE = 160
@@ -25,7 +26,7 @@ _View = tuple[int, int, int]
 _FRAMING, _OUTLINING = [(_SIDE, 1, 1)], [(_SIDE, 1, -1), (_SIDE, -1, 1), (224, 1, 1)]
 
 
-def find_trays(network: MaskNetwork, picture: Array) -> tuple[Tray, ...]:
+def find_trays(network: MaskNetwork, edge_network: MaskNetwork, picture: Array) -> tuple[Tray, ...]:
     """The largest first."""
     floors, mouths = network.masks(resized(picture, fitting_size(picture, _SIDE**2))[None])[0]
     # With no plain tray, the faintest hint of one gets a close look.
@@ -48,7 +49,9 @@ def find_trays(network: MaskNetwork, picture: Array) -> tuple[Tray, ...]:
             floor, mouth, belief = edges
             is_small = Box.around(floor).area < _SMALL_SHARE * picture.shape[0] * picture.shape[1]
             if belief >= (_BELIEF_IF_SMALL if is_small else _BELIEF_IF_FAINT if faintest else _LEAST_BELIEF):
-                trays.append(shaped_tray(floor, mouth, picture.shape[1::-1]))
+                trays.append(
+                    shaped_tray(*sharpened(edge_network, picture, floor, mouth), picture.shape[1::-1])
+                )
     return tuple(sorted(trays, key=lambda tray: -tray.area))
 
 

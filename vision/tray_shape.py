@@ -4,12 +4,13 @@ import cv2
 import numpy as np
 
 from ..core.geometry import Array, Box, unit
+from ..core.outlines import beyond_sides
 from ..core.tray import Tray
 
 # As shares of the tray's span: how far an edge may stray from its shape, and the head start of a simple one.
-_STRAY = 0.018
+_STRAY = 0.003
 _ROUND_CORNERS = 32
-_SIMPLICITY = {4: 0.0024, 6: 0.0012, _ROUND_CORNERS: 0.0012, 8: 0.0}
+_SIMPLICITY = {4: 0.001, 6: 0.0005, _ROUND_CORNERS: 0.0005, 8: 0.0}
 
 
 def shaped_tray(floor: Array, mouth: Array, size: tuple[int, int]) -> Tray:
@@ -24,7 +25,7 @@ def shaped_tray(floor: Array, mouth: Array, size: tuple[int, int]) -> Tray:
         if strays[best] < _STRAY:
             return Tray.around(_within(shapes[best][0], size), shapes[best][1], size)
     floor, mouth = (
-        cv2.approxPolyDP(cv2.convexHull(edge), _STRAY * span / 3, closed=True)[:, 0] for edge in edges
+        cv2.approxPolyDP(cv2.convexHull(edge), _STRAY * span, closed=True)[:, 0] for edge in edges
     )
     return Tray.around(floor, mouth, size)
 
@@ -78,9 +79,7 @@ def _meetings(sides: list[Array]) -> Array:
 
 def _distances(points: Array, corners: Array) -> Array:
     """Of each point beyond each side's line."""
-    outward = unit(np.roll(corners, -1, axis=0) - corners)[:, ::-1] * (1, -1)
-    outward *= np.sign(((corners - corners.mean(axis=0)) * outward).sum())
-    return points @ outward.T - (corners * outward).sum(axis=1)
+    return beyond_sides(points, corners) * np.sign(cv2.contourArea(corners.astype(np.float32), oriented=True))
 
 
 def _stray(edge: Array, corners: Array) -> float:

@@ -5,7 +5,8 @@ from typing import Self
 
 import numpy as np
 
-from ..core.geometry import Array, turn_between, unit
+from ..core.geometry import Array, turn_between
+from ..core.outlines import outward_normals, reaches
 from ..core.tray import Tray
 from .placing import Lens
 
@@ -42,12 +43,12 @@ class Wall:
         )
         is_wall = ~(on_edges & np.roll(on_edges, -1, axis=0)).any(axis=1)  # The picture's edge is none.
         sides = (np.roll(floor, -1, axis=0) - floor)[is_wall]
-        outward, middles = unit(sides)[:, ::-1] * (1, -1), floor[is_wall] + sides / 2
+        outward, middles = outward_normals(floor)[is_wall], floor[is_wall] + sides / 2
         feet, slopes, errors = (outward * middles).sum(axis=1), np.zeros(len(sides)), np.zeros(len(sides))
         hidden = np.zeros(len(sides), bool)
         if tray.mouth != tray.whole_floor and len(sides):
-            hidden = _reaches(at_height(mouth, 0), middles, outward) < 0.5
-            flares = np.array([_reaches(at_height(mouth, height), middles, outward) for height in _HEIGHTS])
+            hidden = reaches(at_height(mouth, 0), middles, outward) < 0.5
+            flares = np.array([reaches(at_height(mouth, height), middles, outward) for height in _HEIGHTS])
             weights = np.linalg.norm(sides, axis=1) * np.where(hidden, _HIDDEN_WEIGHT, 1)
             # A wall leans out alike all round. That tells its height, and mends a foot that was hard to see.
             usual = np.maximum(flares, 0)
@@ -66,10 +67,3 @@ class Wall:
     def clearances(self, points: Array) -> Array:
         """Millimetres from each point to each side, negative beyond it."""
         return points @ self.inward.T - self.offsets
-
-
-def _reaches(outline: Array, starts: Array, headings: Array) -> Array:
-    """How far each start must go along its heading to leave a convex outline: negative if it is outside."""
-    outward = unit(np.roll(outline, -1, axis=0) - outline)[:, ::-1] * (1, -1)
-    facing, room = headings @ outward.T, (outward * outline).sum(axis=1) - starts @ outward.T
-    return np.where(facing > 0.1, room / np.maximum(facing, 0.1), 99).min(axis=1)

@@ -26,7 +26,6 @@ from .trays import random_floor, random_tray
 # A close-up is this many times as wide as its pig's box: enough to turn and shift the network's crop in.
 CLOSE_UP_REACH = 1.75
 POSE_VIEW_REACH = 1.85
-_PAIR = 0.7  # the kind of close-up that has two pigs
 POSE_VIEW_SHARES = (0.11, 0.11, 0.09, 0.13, 0.26, 0.24, 0.06)
 
 
@@ -51,13 +50,8 @@ def whole_view(
     return furnish(bare, rng, photos, busyness=1.0)
 
 
-def pair_view(rng: Rng, photos: Sequence[Path], size: int) -> Scene:
-    """A close-up of a pig that touches another, or nearly does."""
-    return close_up(rng, photos, size, kind=_PAIR)
-
-
 def contact_view(rng: Rng, photos: Sequence[Path], size: int) -> Scene:
-    """Two such pigs, with the picture centred on both."""
+    """Two pigs that touch, or nearly do, with the picture centred on both."""
     pigs, contact, gap = _close_pair(Litter(rng), np.zeros(3))
     subject = pigs[0].body
     camera = Camera.aimed(subject.centre, log_uniform(rng, 100, 600), _tilt(rng), 0, 1, (size, size))
@@ -70,9 +64,9 @@ def contact_view(rng: Rng, photos: Sequence[Path], size: int) -> Scene:
     return furnish(bare, rng, photos, busyness=0.1) if rng.random() < 0.3 else bare
 
 
-def close_up(rng: Rng, photos: Sequence[Path], size: int, kind: float | None = None) -> Scene:
+def close_up(rng: Rng, photos: Sequence[Path], size: int) -> Scene:
     """An upright view, centred on its first pig. One in ten is centred on something else instead."""
-    litter, kind, origin = Litter(rng), kind or rng.random(), np.zeros(3)
+    litter, kind, origin = Litter(rng), rng.random(), np.zeros(3)
     pigs, contact, gap, decoys = [], Contact.APART, None, []
     if kind < 0.62:
         pigs = [litter.resting(origin)]

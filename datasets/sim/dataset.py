@@ -20,7 +20,7 @@ from .. import yolo
 from ..folders import claim
 from .arrange import UP
 from .camera_faults import Exposure, degrade
-from .compose import close_up, contact_view, pair_view, pose_view, whole_view
+from .compose import close_up, contact_view, pose_view, whole_view
 from .render import Render, render
 from .scene import Scene
 from .tray_views import tray_view
@@ -38,7 +38,7 @@ class Recipe:
     size: tuple[int, int]
     pig_pixels: tuple[float, float] = (30, 500)
     # All but the first are left sharp, since training degrades them afresh.
-    framing: Literal["whole", "close", "pair", "contact", "pose", "tray"] = "whole"
+    framing: Literal["whole", "close", "contact", "pose", "tray"] = "whole"
     backgrounds: tuple[Path, ...] = ()
 
 
@@ -75,9 +75,9 @@ def _write_picture(folder: Path, recipe: Recipe, photos: Sequence[Path], number:
     elif recipe.framing == "tray":
         scene = tray_view(rng, photos, recipe.size)
     else:
-        scene = {"close": close_up, "pair": pair_view, "contact": contact_view, "pose": pose_view}[
-            recipe.framing
-        ](rng, photos, recipe.size[0])
+        scene = {"close": close_up, "contact": contact_view, "pose": pose_view}[recipe.framing](
+            rng, photos, recipe.size[0]
+        )
     drawn = render(scene, rng)
     picture = Exposure.chosen_for(drawn.light, rng).develop(drawn.light)
     if recipe.framing == "whole":

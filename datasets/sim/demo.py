@@ -41,7 +41,7 @@ def write_demo(path: Path, seed: int, progress: Progress = silent) -> None:
 
 def _pictures(seed: int, progress: Progress) -> Iterator[Array]:
     rng = np.random.default_rng(seed)
-    litter, stage = Litter(rng, sculpt(0)), _stage(rng)
+    litter, stage = Litter(rng, sculpt(0)), felt_tray(rng)
 
     def draw(pigs: list[Pig]) -> Array:
         # The same rays each time, so that the still parts of the picture don't shimmer.
@@ -59,9 +59,7 @@ def _pictures(seed: int, progress: Progress) -> Iterator[Array]:
         yield from [empty] * _EMPTY_FRAMES
         for frame in range(_ROLL_FRAMES + 1):
             to_go = 1 - frame / _ROLL_FRAMES
-            picture = draw(
-                [_tumbling(pig, *flight, to_go) for pig, flight in zip(pigs, flights, strict=True)]
-            )
+            picture = draw([tumbling(pig, *flight, to_go) for pig, flight in zip(pigs, flights, strict=True)])
             yield from [picture] * (1 if to_go else _REST_FRAMES)
             progress(
                 "Rendering the demo",
@@ -70,7 +68,7 @@ def _pictures(seed: int, progress: Progress) -> Iterator[Array]:
             )
 
 
-def _tumbling(pig: Pig, came_from: Array, spin: Array, to_go: float) -> Pig:
+def tumbling(pig: Pig, came_from: Array, spin: Array, to_go: float) -> Pig:
     """The pig with the share `to_go` of its roll still ahead."""
     body = replace(pig.body, rotation=Rotation.from_rotvec(spin * to_go**1.4).as_matrix() @ pig.body.rotation)
     body = moved(body, pig.body.centre - body.centre + came_from * to_go**1.8)
@@ -78,8 +76,8 @@ def _tumbling(pig: Pig, came_from: Array, spin: Array, to_go: float) -> Pig:
     return replace(pig, body=moved(body, UP * (bounce - body.points()[:, 2].min())))
 
 
-def _stage(rng: Rng) -> Scene:
-    width, height = (round(side * _OVERSAMPLE) for side in _SIZE)
+def felt_tray(rng: Rng, oversample: float = _OVERSAMPLE) -> Scene:
+    width, height = (round(side * oversample) for side in _SIZE)
     camera = Camera.aimed(UP * 4, 300, np.radians(28), 0, width * 1.1, (width, height))
     floor = np.array([(-92, -52), (92, -52), (92, 56), (-92, 56)]) @ turn_about_z(0.03)[:2, :2]
     felt = cv2.cvtColor(rng.normal(205, 7, (512, 512)).astype(np.uint8), cv2.COLOR_GRAY2RGB)

@@ -9,6 +9,7 @@ import numpy as np
 import trimesh
 
 from ...core.geometry import Array, turn_about_z, unit
+from ...core.outlines import outward_normals
 from .chance import Rng, log_uniform
 from .mesh import Body, Mesh, Paint
 from .paint import any_colour, colour_among, mottle, over
@@ -39,7 +40,7 @@ class Tray:
 
     def is_outside(self, points: Array) -> bool:
         """Whether all of them are clear of the wall's outer edge, seen from above."""
-        outward = _outward(self.floor)
+        outward = outward_normals(self.floor)
         beyond = points[:, :2] @ outward.T - (self.mouth[:, :2] * outward).sum(axis=1)
         return bool(beyond.max(axis=1).min() > self.thickness)
 
@@ -122,7 +123,7 @@ def built(
     if make.moulded and count > 8:
         mesh = Mesh(rings, shape.faces, shape.vertex_normals, np.ones(len(rings)))
     mesh.shading[:, 3] = 1 - rng.uniform(0, 0.45) * (mesh.vertices[:, 2] < 0.1)
-    outward = _outward(floor)
+    outward = outward_normals(floor)
     offsets, marks, trim = (outward * floor).sum(axis=1), mottle(rng, rng.uniform(3, 9)), any_colour(rng)
     marked = rng.uniform(0.5, 1.2) if rng.random() < 0.25 else np.inf  # joints, studs or stitches
 
@@ -148,14 +149,9 @@ def _stuff(rng: Rng, photos: Sequence[Path]) -> Paint:
     return random_surface(rng, photos if kind < 0.6 else (), dark_share=0.4).paint(1)
 
 
-def _outward(floor: Array) -> Array:
-    """The normal of the side that starts at each corner."""
-    return unit(np.roll(floor, -1, axis=0) - floor)[:, ::-1] * (1, -1)
-
-
 def _mitres(floor: Array) -> Array:
     """How each corner moves when every side moves out by 1."""
-    after = _outward(floor)
+    after = outward_normals(floor)
     before = np.roll(after, 1, axis=0)
     return (before + after) / (1 + (before * after).sum(axis=1, keepdims=True))
 

@@ -34,6 +34,7 @@ def test_training_gives_weights_that_the_reader_runs_and_resumes_without_redoing
         "contact_network.onnx",
         "crop_network.onnx",
         "detector.onnx",
+        "edge_network.onnx",
         "pose_network.onnx",
         "tray_network.onnx",
     ]
