@@ -3,8 +3,9 @@
 from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
-from ..rules.grave_danger.score import Score, score
+from ..rules.grave_danger.score import Outcome, score
 from ..rules.hogs import Contact, Hog, Landing, Place, Pose
+from ..rules.play import Score
 from .geometry import Box
 from .tray import Outline, Tray
 
@@ -21,8 +22,7 @@ class SeenHog:
 
     @property
     def label(self) -> str:
-        where = {Place.INSIDE: "", Place.WALL: ", at the wall", Place.ESCAPED: ", escaped"}
-        return self.pose.label.capitalize() + where[self.place]
+        return Hog(self.pose, self.place).label
 
 
 @dataclass(frozen=True)
@@ -30,6 +30,7 @@ class Doubt:
     about: Literal["pose", "place", "contact", "count"]
     hog: int | None
     question: str
+    choices: tuple[Pose, ...] | tuple[Place, ...] | tuple[Contact, ...] = ()  # the likeliest first
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,7 @@ class Reading:
         return Landing((hogs[0], hogs[1]), self.contact) if len(hogs) >= 2 else None
 
     @property
-    def score(self) -> Score | None:
+    def score(self) -> Score[Outcome] | None:
         return score(self.landing) if self.landing else None
 
     def as_json(self, source: str) -> dict[str, Any]:
@@ -68,7 +69,7 @@ class Reading:
                 for _ in range(self.gone)
             ],
             "contact": self.contact,
-            "doubts": [asdict(doubt) for doubt in self.doubts],
+            "doubts": [{"about": d.about, "hog": d.hog, "question": d.question} for d in self.doubts],
             "score": asdict(self.score) if self.score else None,
         }
 
@@ -79,6 +80,7 @@ class Throw:
     time: float
     reading: Reading
     thrown: tuple[bool, ...]  # for each hog, and then each that is gone
+    jostled: bool = False  # whether the one that was left in the pen has been moved by the other
 
     def as_json(self, source: str) -> dict[str, Any]:
         fields = self.reading.as_json(source)

@@ -13,6 +13,7 @@ from .history import History
 from .spots import NEAR, Spot, StillPig
 
 _FAR = 2.0  # pig lengths: no bump sends both pigs this far, each its own way
+_HIT = 0.25  # pig lengths: a pig whose box has gone this far has truly moved
 _LEAST_ABSENCE = 0.5  # seconds out of sight, for pigs that are picked up and thrown again
 
 
@@ -31,23 +32,31 @@ class Episode:
     spots: Sequence[Spot]
     history: History
     absence: float  # the longest that a pig was out of sight
+    relit: bool  # since the last throw
     picture: Array
     pigs: Sequence[StillPig]
 
     def arrivals(self) -> list[Arrival]:
         if self._carried_along():
             return [Arrival.STAYED] * len(self.pigs)
-        hops = [hop.time for pig in self.pigs for hop in self.history.flight(pig.box, pig.since)]
-        launch = min(hops + [pig.since - 0.5 for pig in self.pigs], default=math.inf)
+        stirred = min((spot.left_at for spot in self.spots), default=math.inf)
+        moved = [pig for pig in self.pigs if pig.since >= stirred] or self.pigs
+        hops = [hop.time for pig in moved for hop in self.history.flight(pig.box, pig.since)]
+        launch = min(hops + [pig.since - 0.5 for pig in moved], default=math.inf)
         origins = _paired(self.pigs, [spot for spot in self.spots if not self._was_lifted(spot, launch)])
         if len(origins) == 2 and all(pig.box.apart(spot.box) > _FAR for pig, spot in origins.items()):
             origins = {}
-        return [self._moved(pig, origins[pig]) if pig in origins else self._came(pig) for pig in self.pigs]
+        # A pig that is put down doesn't send the other flying.
+        hit = any(not spot.touched and pig.box.apart(spot.box) > _HIT for pig, spot in origins.items())
+        return [
+            self._moved(pig, origins[pig]) if pig in origins else self._came(pig, hit) for pig in self.pigs
+        ]
 
-    def _came(self, pig: StillPig) -> Arrival:
+    def _came(self, pig: StillPig, hit_the_other: bool) -> Arrival:
         if pig.lay_there and not any(spot.vacated and pig.box.apart(spot.box) <= NEAR for spot in self.spots):
             return Arrival.STAYED
         flew = self.history.was_seen_flying(pig.box, pig.since)
+        flew |= hit_the_other and bool(self.history.flight(pig.box, pig.since))
         return (
             Arrival.THROWN
             if flew or not self.history.came_from_a_hand(pig.box, pig.since)
@@ -57,7 +66,10 @@ class Episode:
     def _moved(self, pig: StillPig, spot: Spot) -> Arrival:
         if self._looks_the_same(pig, spot):
             return Arrival.STAYED
-        return Arrival.TURNED if spot.touched else Arrival.KNOCKED
+        if spot.touched:
+            return Arrival.TURNED
+        # In other light a pig looks different without having moved.
+        return Arrival.STAYED if self.relit and pig.box.apart(spot.box) < _HIT else Arrival.KNOCKED
 
     def _was_lifted(self, spot: Spot, launch: float) -> bool:
         """Only a pig that was picked up can be thrown. One that lay there until the other flew was hit."""

@@ -14,6 +14,7 @@ _PIXELS = 288 * 160
 # The least that is a hand: a share of the picture, a smaller one at its edge, and pig lengths squared.
 _LEAST_HAND, _LEAST_AT_EDGE, _LEAST_IN_PIGS = 0.004, 0.0008, 1.3
 _MOST_THINGS = 12
+_ALONG = 0.75
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +34,20 @@ class Changes:
     def is_in_hand(self, box: Box) -> bool:
         part = self._within(box)
         return bool(part.sum() > 0.55 * part.size and self.hands.sum() > 2 * part.size)
+
+    def is_a_hand(self, box: Box) -> bool:
+        part = self._within(box)
+        return bool(part.sum() > 0.25 * part.size)
+
+    def hand_has_moved(self, earlier: "Changes", step: Array) -> bool:
+        """Whether a hand has shifted by about this step, as a fingertip or its shadow would have with it."""
+        if not (self.has_hand and earlier.has_hand):
+            return False
+        shift = np.column_stack([np.eye(2), step * self.hands.shape[::-1] / self.size])
+        before = cv2.merge([earlier.hands.view(np.uint8), np.ones(self.hands.shape, np.uint8)])
+        shifted, in_view = cv2.split(cv2.warpAffine(before, shift, self.hands.shape[::-1]))
+        misfit, if_still = ((self.hands != hands)[in_view > 0].sum() for hands in (shifted, earlier.hands))
+        return bool(misfit < _ALONG * if_still)
 
     def clear(self, pig: Box) -> None:
         """Where a pig lies in plain view, there is no hand."""

@@ -19,17 +19,6 @@ _DARK_PIG, _DARK_PICTURE = 55, 40  # of 255, for the brightest parts
 _BLURRED, _SMEARED = 1.25, 1.1
 _CAPPED = 0.75  # the most confidence that a pig is given which can't be seen well enough to be sure
 
-_CONTACT_WORDS = {
-    Contact.APART: "just apart",
-    Contact.TOUCHING: "touching",
-    Contact.PIGGYBACK: "one astride the other",
-}
-
-_PLACE_WORDS = {
-    Place.INSIDE: "clear of the wall",
-    Place.WALL: "against the wall",
-    Place.ESCAPED: "out of the tray",
-}
 _PIG_NAMES = {Pose.SIDE: "dot-down pig", Pose.SIDE_DOT: "dot-up pig", Pose.OTHER: "propped pig"}
 
 
@@ -50,16 +39,15 @@ def pose_doubt(picture: Array, pig: Posed, index: int) -> Doubt | None:
         return None
     best, second = (list(Pose)[choice] for choice in np.argsort(-pig.chances)[:2])
     advice = Advice.HIDDEN if pig.hidden > _MOST_HIDDEN else _fault_around(picture, pig.sighting.box)
-    return Doubt(
-        "pose", index, f"{best.label.capitalize()} or {second.label}?" + (f" {advice}" if advice else "")
-    )
+    question = f"{best.label.capitalize()} or {second.label}?" + (f" {advice}" if advice else "")
+    return Doubt("pose", index, question, (best, second))
 
 
 def contact_doubt(chances: Array) -> Doubt | None:
     if chances.max() >= SURE:
         return None
-    best, second = (_CONTACT_WORDS[list(Contact)[choice]] for choice in np.argsort(-chances)[:2])
-    return Doubt("contact", None, f"Are the pigs {best} or {second}?")
+    best, second = (list(Contact)[choice] for choice in np.argsort(-chances)[:2])
+    return Doubt("contact", None, f"Are the pigs {best.label} or {second.label}?", (best, second))
 
 
 def place_doubt(chances: Array, pig: Posed, index: int, piled: bool) -> Doubt | None:
@@ -67,9 +55,9 @@ def place_doubt(chances: Array, pig: Posed, index: int, piled: bool) -> Doubt | 
     escaped = chances[list(Place).index(Place.ESCAPED)]
     if (max(escaped, 1 - escaped) if piled else chances.max()) >= SURE:
         return None
-    best, second = (_PLACE_WORDS[list(Place)[choice]] for choice in np.argsort(-chances)[:2])
+    best, second = (list(Place)[choice] for choice in np.argsort(-chances)[:2])
     name = _PIG_NAMES.get(pig.pose, pig.pose.label)
-    return Doubt("place", index, f"Is the {name} {best} or {second}?")
+    return Doubt("place", index, f"Is the {name} {best.label} or {second.label}?", (best, second))
 
 
 def count_doubt(picture: Array, pigs: Sequence[Posed], suspects: Sequence[Box]) -> Doubt | None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..core.geometry import Box
+from ..core.geometry import Box, unit
 from .changes import Changes
 
 _SECONDS = 4.0
@@ -16,6 +16,7 @@ _JUST_LEFT = 0.35  # seconds after a hand, in which a pig that turns up was unde
 # Seconds before and after a hand, in which a thing at the same place was a fingertip, or held by one.
 _AHEAD_OF_IT, _BEHIND_IT = 0.45, 0.17
 _LONGEST_ROLL = 1.5  # seconds before its rest, in which a pig's flight is looked for
+_LONGEST_LEG, _HEADS_THERE = 0.21, 0.75  # seconds between two hops of a flight, and a cosine
 _SLOW_CAMERA = 0.06  # seconds between two pictures
 
 
@@ -34,12 +35,12 @@ class History:
         self._seen: deque[tuple[float, Changes]] = deque()
         self.hops: list[Hop] = []
         # Where each thing was first seen, so that a slow one makes hops too; and where things lately were.
-        self._anchors: list[Box] = []
+        self._anchors: dict[Box, Changes] = {}
         self._left: list[tuple[float, Box]] = []
 
     def add(self, time: float, changes: Changes, lying: Sequence[Box], comparable: bool) -> None:
         """Changes from a new backdrop aren't `comparable` with the last: what it took in has not moved."""
-        then, anchors = self._seen[-1][0] if self._seen else time, self._anchors if comparable else []
+        then, anchors = self._seen[-1][0] if self._seen else time, self._anchors if comparable else {}
         gone, kept = (
             [box for box in anchors if _is_among(box, changes.things) is there] for there in (False, True)
         )
@@ -47,9 +48,11 @@ class History:
         self.hops += [
             Hop(then, time, box, self._is_leaving(box, new, changes.size))
             for box in gone
-            if all(pig.apart(box) > 0.5 for pig in lying) and self._was_clear(box, then)
+            if all(pig.apart(box) > 0.5 for pig in lying)
+            and self._was_clear(box, then)
+            and not _went_with_a_hand(box, anchors[box], new, changes)
         ]
-        self._anchors = kept + new
+        self._anchors = {box: anchors[box] for box in kept} | dict.fromkeys(new, changes)
         self._left = [(when, box) for when, box in self._left if when > time - 0.15] + [
             (time, box) for box in gone
         ]
@@ -77,10 +80,13 @@ class History:
         hops = self.flight(pig, rest)
         # A lone hop may be a flicker, unless it is all that a slow camera could catch, and near the pig.
         caught = any(hop.box.apart(pig) < 3 and hop.next_time - hop.time >= _SLOW_CAMERA for hop in hops)
-        return caught or any(
-            0 < later.time - hop.time < 0.21 and (later.box.apart(pig) < 3 or later.time == hop.next_time)
-            for hop in hops
-            for later in hops
+        return caught or any(_is_a_leg(hop, later, pig) for hop in hops for later in hops)
+
+    def has_a_trail(self) -> bool:
+        """Whether three hops came in quick succession."""
+        return any(
+            0 < later.time - hop.time < 2 * _LONGEST_LEG
+            for hop, later in zip(self.hops, self.hops[2:], strict=False)
         )
 
     def came_from_a_hand(self, pig: Box, rest: float) -> bool:
@@ -110,6 +116,18 @@ class History:
         return bool(heads_out.any()) and not any(
             move @ step > 0 and np.linalg.norm(move) < reach for move in moves
         )
+
+
+def _is_a_leg(hop: Hop, later: Hop, pig: Box) -> bool:
+    """Whether they may be one thing, on its way to the pig. A finger's shadow passes it by."""
+    step, ahead = (unit(np.subtract(box.centre, hop.box.centre)) for box in (later.box, pig))
+    is_near = later.box.apart(pig) < 3 or later.time == hop.next_time
+    return 0 < later.time - hop.time < _LONGEST_LEG and is_near and bool(step @ ahead > _HEADS_THERE)
+
+
+def _went_with_a_hand(thing: Box, then: Changes, new: Sequence[Box], now: Changes) -> bool:
+    later = min(new, key=thing.apart, default=None)
+    return later is not None and now.hand_has_moved(then, np.subtract(later.centre, thing.centre))
 
 
 def _is_among(thing: Box, others: Sequence[Box]) -> bool:

@@ -1,5 +1,6 @@
 """What a fixed camera learns of its table as a game goes on."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Self
@@ -17,6 +18,7 @@ from .survey import Survey
 
 _SMALL_SIDE = 320
 _MOST_CHANGED = 0.3  # of the picture: past this, the light or the camera has changed
+_HUGE = 2.0  # times the span of a pig that has settled: a fist may pass for a pig, but not by its size
 _LEAST_AREA, _MOST_THINGS = 16, 4
 
 
@@ -29,6 +31,7 @@ class Memory:
     pen: Tray | None = None
     spares: tuple[Box, ...] = ()  # pigs that lie outside the pen, and are not in play
     changes: Changes | None = None  # in the newest frame
+    pair: tuple[Box, ...] = ()  # the last pigs to settle, of two or more
 
     @property
     def trays(self) -> tuple[Tray, ...]:
@@ -36,8 +39,11 @@ class Memory:
 
     def rules_out(self, box: Box) -> bool:
         """Whether what is there is a spare pig, a hand, or in one."""
-        is_spare = any(box.shared_area(spare) > 0.6 * box.area for spare in self.spares)
-        return is_spare or (self.changes is not None and self.changes.is_in_hand(box))
+        if any(box.shared_area(spare) > 0.6 * box.area for spare in self.spares):
+            return True
+        is_huge = box.span > _HUGE * max((pig.span for pig in self.pair), default=math.inf)
+        changes = self.changes
+        return changes is not None and (changes.is_in_hand(box) or (is_huge and changes.is_a_hand(box)))
 
     def having_seen(self, picture: Array, pigs: Sequence[Box]) -> Self:
         """Take the table's look from a still picture, except where pigs and their shadows cover it."""
@@ -45,7 +51,7 @@ class Memory:
         if self.bare_table is not None and self.bare_table.shape == small.shape:
             small, scale = small.copy(), len(small) / len(picture)
             for pig in pigs:
-                corners = (np.reshape(pig, (2, 2)) + np.array([[-1], [1]]) * pig.span * 0.6) * scale
+                corners = np.reshape(pig.widened(0.6), (2, 2)) * scale
                 (left, top), (right, bottom) = np.maximum(corners, 0).astype(int)
                 small[top:bottom, left:right] = self.bare_table[top:bottom, left:right]
         return replace(self, bare_table=small)

@@ -35,9 +35,9 @@ class Phase(StrEnum):
 
 
 class ThrowFollower:
-    def __init__(self, eye: Eye, warm_up: float = 0.0, first_id: int = 1, finds_tray: bool = True) -> None:
+    def __init__(self, eye: Eye, warm_up: float = 0.0, finds_tray: bool = True) -> None:
         """Pigs that lie still from the first frame, or from within `warm_up` seconds, were not thrown."""
-        self._eye, self._warm_up, self._caller = eye, warm_up, Caller(first_id)
+        self._eye, self._warm_up, self._caller = eye, warm_up, Caller()
         self._first_memory = Memory(finds_tray=finds_tray)
         self.phase = Phase.READY
         self._watch: Watch | None = None
@@ -56,8 +56,8 @@ class ThrowFollower:
 
     @property
     def set_down(self) -> bool:
-        """Whether the pigs in view were put there by hand."""
-        return self._caller.set_down and bool(self.reading.hogs)
+        """Whether pigs have been put down by hand since the last throw."""
+        return self._caller.set_down
 
     def use_tray(self, finds_tray: bool, drawn: Tray | None = None) -> None:
         """Find it, or else use the one that was drawn, or none."""
@@ -102,7 +102,8 @@ class ThrowFollower:
         reading, memory, episode = watch.judge()
         pigs, still_for = episode.pigs, _still_for(watch)
         # The close look may find a pig that is still moving, or miss one in this frame.
-        if still_for < rest or (len(pigs) < min(len(watch.pigs), 2) and still_for < _WAIT_FOR_CLEAR_LOOK):
+        is_short = len({pig.box for pig in pigs}) < min(len({pig.box for pig in watch.pigs}), 2)
+        if still_for < rest or (is_short and still_for < _WAIT_FOR_CLEAR_LOOK):
             return None
         arrivals = [
             Arrival.STAYED if pig.since - self._start <= self._warm_up else arrival
@@ -112,8 +113,6 @@ class ThrowFollower:
         picked_up = any(spot.touched and spot.vacated for spot in watch.spots)
         if picked_up and is_rolling and all(arrival is Arrival.STAYED for arrival in arrivals):
             return None  # A shadow has passed for the pig that is still on its way.
-        if watch.relit:  # In other light a pig looks different without having moved.
-            arrivals = [Arrival.STAYED if arrival is Arrival.KNOCKED else arrival for arrival in arrivals]
         placed, next_id = Arrival.PLACED in arrivals, self._caller.next_id
         lost = len(pigs) < 2 and not placed and _has_lost_a_pig(watch)
         throw = self._caller.call(watch.frame.time, reading, arrivals, _exits(watch), lost, picked_up)
@@ -150,7 +149,7 @@ def _still_for(watch: Watch) -> float:
 def _has_lost_a_pig(watch: Watch) -> bool:
     """Whether one was seen to fly, and then came to rest nowhere in sight."""
     hops = watch.history.hops
-    if len(hops) < 3 or len(watch.pigs) >= 2:
+    if len(watch.pigs) >= 2 or not watch.history.has_a_trail():
         return False
     lying = sum(
         not spot.vacated or not (spot.touched or spot.left_at < hops[0].time - 0.1) for spot in watch.spots

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ..core.reading import SURE, Doubt, Reading, SeenHog, Throw
+from ..rules.hogs import Place
 from .arrivals import Arrival
 
 # Seconds after a verdict in which the same throw may go on: with any pig, a missing one, or one that topples.
@@ -11,8 +12,8 @@ _SOONEST_RETHROW, _LATEST_SECOND_PIG, _LATEST_TOPPLE = 0.6, 1.8, 4.0
 
 
 class Caller:
-    def __init__(self, first_id: int) -> None:
-        self.next_id = first_id
+    def __init__(self) -> None:
+        self.next_id = 1
         self.set_down = False  # whether pigs have been moved by hand since the last throw
         self._last: Throw | None = None
 
@@ -45,13 +46,16 @@ class Caller:
             return None
         # A pig that the hand hid as it fell came with the one that was seen to fly.
         thrown = [arrival in (Arrival.THROWN, Arrival.PLACED) for arrival in arrivals]
-        self._last = _throw(self.next_id, time, _accounted(reading, exits), thrown)
+        self._last = _throw(
+            self.next_id, time, _accounted(reading, exits), thrown, Arrival.KNOCKED in arrivals
+        )
         self.next_id, self.set_down = self.next_id + 1, False
         return self._last
 
 
-def _throw(number: int, time: float, reading: Reading, thrown: Sequence[bool]) -> Throw:
-    return Throw(number, time, reading, (*thrown, *[False] * len(reading.hogs[2:]), *[True] * reading.gone))
+def _throw(number: int, time: float, reading: Reading, thrown: Sequence[bool], jostled: bool) -> Throw:
+    flags = (*thrown, *[False] * len(reading.hogs[2:]), *[True] * reading.gone)
+    return Throw(number, time, reading, flags, jostled)
 
 
 def _accounted(reading: Reading, exits: int) -> Reading:
@@ -66,9 +70,8 @@ def _accounted(reading: Reading, exits: int) -> Reading:
         )
         doubts.append(next((doubt for doubt in reading.doubts if doubt.about == "count"), ask))
     elif reading.tray and reading.tray.runs_out_of_view:
-        doubts.append(
-            Doubt("place", len(reading.hogs), "Is the pig that left the picture still in the tray?")
-        )
+        question = "Is the pig that left the picture still in the tray?"
+        doubts.append(Doubt("place", len(reading.hogs), question, (Place.ESCAPED, Place.INSIDE)))
     return replace(reading, gone=min(missing, exits), doubts=tuple(doubts))
 
 
@@ -91,4 +94,7 @@ def _amended(last: Throw, time: float, reading: Reading, flew_on: bool) -> Throw
         return None
     stayed = next((old for old, thrown in zip(before, last.thrown, strict=False) if not thrown), None)
     left_there = stayed and min(hogs, key=lambda hog: hog.box.apart(stayed.box), default=None)
-    return _throw(last.id, time, reading, [hog is not left_there for hog in hogs])
+    jostled = last.jostled or any(
+        has_moved and hog is left_there for hog, has_moved in zip(hogs, moved, strict=True)
+    )
+    return _throw(last.id, time, reading, [hog is not left_there for hog in hogs], jostled)

@@ -9,7 +9,7 @@ from typing import Protocol
 import numpy as np
 
 from ..core.frames import Frame
-from ..core.geometry import Array, Box
+from ..core.geometry import Array
 from ..core.reading import Reading
 from ..core.tray import Tray
 from .arrivals import Episode
@@ -48,14 +48,13 @@ class Watch:
         self.loose_pig_times: deque[float] = deque(maxlen=12)  # when a glance showed one on the move
         self._spares: list[Spot] = []  # pigs outside the tray that are not in play
         self._thumbnail, self._backdrop = thumbnail(first.pixels), as_backdrop(first.pixels)
-        self.relit, self._settled_level = False, _level(self._thumbnail)  # since the last verdict
+        self._relit, self._settled_level = False, _level(self._thumbnail)  # since the last verdict
         self._quiet_frame = self._before_the_move = first
         self.changes = eye.changes(first.pixels, self._backdrop, 0)
         self._changed_at = self._all_seen_at = first.time
         self._glanced_at = self._surveyed_at = -math.inf
         self._absence = self._pig_span = 0.0
         self._two_alone: Array | None = None  # the last picture that settled with just two pigs
-        self._two: list[Box] = []
 
     @property
     def pigs(self) -> list[StillPig]:
@@ -65,7 +64,7 @@ class Watch:
         self.frame, small = frame, thumbnail(frame.pixels)
         if changed := differ(small, self._thumbnail):
             self._thumbnail, self._changed_at, self._before_the_move = small, frame.time, self._quiet_frame
-            self.relit |= abs(math.log(_level(small) / self._settled_level)) > _RELIT
+            self._relit |= abs(math.log(_level(small) / self._settled_level)) > _RELIT
         self._still.check(frame)
         quiet = frame.time - self._changed_at
         # A pig missed in one frame may be found in the next, so a quiet table is looked at now and then.
@@ -86,7 +85,8 @@ class Watch:
         self._survey()
         reading, memory = self._eye.judge(self.frame.pixels, self.memory)
         pigs = self._still.add(reading.hogs, self._before_the_move.pixels)[:2]
-        return reading, memory, Episode(self.spots, self.history, self._absence, self.frame.pixels, pigs)
+        episode = Episode(self.spots, self.history, self._absence, self._relit, self.frame.pixels, pigs)
+        return reading, memory, episode
 
     def start_episode(
         self, in_play: Sequence[StillPig], spare: Sequence[StillPig], unseen: Sequence[Spot], is_throw: bool
@@ -95,10 +95,10 @@ class Watch:
         self._absence, self._all_seen_at = 0.0, self.frame.time
         self._set_aside(spare)
         if is_throw:
-            self.relit, self._settled_level = False, _level(self._thumbnail)
+            self._relit, self._settled_level = False, _level(self._thumbnail)
         if len(self.pigs) >= 2:
             self._two_alone = self.frame.pixels if len(self.pigs) == 2 else None
-            self._two = [pig.box for pig in self.pigs]
+            self.memory = replace(self.memory, pair=tuple(pig.box for pig in self.pigs))
 
     def use_tray(self, finds_tray: bool, drawn: Tray | None) -> None:
         self.memory = replace(self.memory, finds_tray=finds_tray, pen=drawn, survey=None)
@@ -122,7 +122,7 @@ class Watch:
             if any(pig.since == now and not self.changes.hand_near(pig.box, 0.25) for pig in found):
                 self.loose_pig_times.append(now)
             # Two pigs that settled are a safer measure than a glance, which may take a fist for a pig.
-            spans = (box.span for box in self._two or [pig.box for pig in found])
+            spans = (box.span for box in self.memory.pair or [pig.box for pig in found])
             self._pig_span = min(spans, default=self._pig_span)
             self._set_aside(list(filter(self._is_bystander, found)))
         if len(self.pigs) >= len(self.spots):
@@ -132,7 +132,7 @@ class Watch:
     def _is_bystander(self, pig: StillPig) -> bool:
         """A spare pig outside the tray, or a thing that was passed over beside the two in play."""
         if not pig.lay_there or any(
-            pig.box.iou(box) > 0.3 for box in (*(spot.box for spot in self.spots), *self._two)
+            pig.box.iou(box) > 0.3 for box in (*(spot.box for spot in self.spots), *self.memory.pair)
         ):
             return False
         outside = self.memory.pen is not None and not self.memory.pen.holds(pig.box.centre)
