@@ -9,7 +9,7 @@ from typing import Annotated, Any
 import typer
 
 from ..core.progress import Progress
-from ..rules.grave_danger.score import Score
+from ..rules.play import Result, Score
 
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
 
@@ -28,7 +28,7 @@ def complain(problem: str) -> None:
     print_line(f"hogeye: {problem}", to_stderr=True)
 
 
-def describe_score(score: Score | None) -> str:
+def describe_score(score: Score[Result] | None) -> str:
     return f"{score.total}, {score.outcome.label}" if score else "no score"
 
 

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from ..core.errors import HogEyeError
-from ..rules.games import DEFAULT_GAME, SCORERS
+from ..rules.games import DEFAULT_GAME, GAMES
 from ..rules.hogs import Contact, Hog, Landing, Place, Pose
 from .output import JsonOption, describe_score, print_json, print_line
 
@@ -15,15 +15,15 @@ _HOGS = {pose.value: Hog(pose) for pose in Pose} | {"escaped": Hog(None, Place.E
 
 def score(
     poses: Annotated[tuple[str, str], typer.Argument(metavar="POSE POSE", help=", ".join(_HOGS))],
-    game: Annotated[str, typer.Option(help=", ".join(SCORERS))] = DEFAULT_GAME,
+    game: Annotated[str, typer.Option(help=", ".join(GAMES))] = DEFAULT_GAME,
     contact: Annotated[Contact, typer.Option(case_sensitive=False)] = Contact.APART,
     bonus: Annotated[int, typer.Option(help="Points that items add.")] = 0,
     json: JsonOption = False,
 ) -> None:
     """Score a typed throw."""
-    if game not in SCORERS:
-        raise HogEyeError(f"{game}: not a game that HogEye knows; choose from {', '.join(SCORERS)}")
-    result = SCORERS[game](Landing((_hog(poses[0]), _hog(poses[1])), contact), bonus)
+    if game not in GAMES:
+        raise HogEyeError(f"{game}: not a game that HogEye knows; choose from {', '.join(GAMES)}")
+    result = GAMES[game].score(Landing((_hog(poses[0]), _hog(poses[1])), contact), bonus)
     if json:
         print_json(asdict(result) if result else None)
     else:

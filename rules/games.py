@@ -1,9 +1,9 @@
-"""The games that HogEye can score, by the names that commands take."""
+"""The games that HogEye plays, by the names that commands take."""
 
-from collections.abc import Callable
+from typing import Any
 
-from .grave_danger.score import Score, score
-from .hogs import Landing
+from .grave_danger.game import GraveDanger
+from .play import Game
 
-DEFAULT_GAME = "grave-danger"
-SCORERS: dict[str, Callable[[Landing, int], Score | None]] = {DEFAULT_GAME: score}
+GAMES: dict[str, Game[Any]] = {game.name: game for game in (GraveDanger(),)}
+DEFAULT_GAME = GraveDanger.name

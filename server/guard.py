@@ -1,30 +1,66 @@
-"""Keeps other web pages out. They can reach a loopback port, but can't forge these two headers."""
+"""Keeps out other web pages, which can reach the port but can't forge two headers; and floods."""
 
 import re
+import time
 
 from starlette.datastructures import Headers
-from starlette.responses import PlainTextResponse
+from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
+MOST_BYTES, MOST_SOCKETS = 16_384, 64
+# Each address may spend so many points a second, and save up a burst. Reading costs 1.
+_RATE, _BURST, _WRITE_COST = 200, 1000, 5
+_MOST_ADDRESSES = 1000
 # Any other name could be an outside one that has been pointed at this machine.
 _LOOPBACK_HOST = re.compile(r"(127\.0\.0\.1|localhost)(:\d+)?")
+_LAN_HOST = re.compile(r"(\d{1,3}(\.\d{1,3}){3}|localhost)(:\d+)?")
 
 
-class OwnPagesOnly:
-    def __init__(self, app: ASGIApp) -> None:
-        self._app = app
+class Guard:
+    def __init__(self, app: ASGIApp, lan: bool) -> None:
+        self._app, self._host = app, _LAN_HOST if lan else _LOOPBACK_HOST
+        self._paid_up: dict[str, float] = {}  # when each address will have its whole burst again
+        self._sockets = 0
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] == "lifespan" or _is_ours(Headers(scope=scope)):
-            app = self._app
-        elif scope["type"] == "websocket":
-            app = WebSocketClose()
-        else:
-            app = PlainTextResponse("HogEye answers only its own pages, on this computer.", 403)
-        await app(scope, receive, send)
+        is_socket = scope["type"] == "websocket"
+        if scope["type"] != "lifespan" and (refusal := self._refusal(scope)):
+            return await (
+                WebSocketClose() if is_socket else JSONResponse({"detail": refusal[1]}, refusal[0])
+            )(scope, receive, send)
+        self._sockets += is_socket
+        try:
+            await self._app(scope, receive, send)
+        finally:
+            self._sockets -= is_socket
 
+    def _refusal(self, scope: Scope) -> tuple[int, str] | None:
+        headers = Headers(scope=scope)
+        host, length = headers.get("host", ""), headers.get("content-length", "0")
+        # An image or a script is fetched with no Origin.
+        embedded = (
+            headers.get("sec-fetch-site") in ("cross-site", "same-site")
+            and headers.get("sec-fetch-mode") != "navigate"
+        )
+        if (
+            not self._host.fullmatch(host)
+            or headers.get("origin") not in (None, f"http://{host}")
+            or embedded
+        ):
+            return 403, "HogEye answers only its own pages."
+        if "transfer-encoding" in headers or not length.isdecimal() or int(length) > MOST_BYTES:
+            return 413, f"A request must state its length, which is at most {MOST_BYTES} bytes."
+        if (scope["type"] == "websocket" and self._sockets >= MOST_SOCKETS) or not self._can_pay(scope):
+            return 429, "Too much at once. Try again in a moment."
+        return None
 
-def _is_ours(headers: Headers) -> bool:
-    host = headers.get("host", "")
-    return bool(_LOOPBACK_HOST.fullmatch(host)) and headers.get("origin") in (None, f"http://{host}")
+    def _can_pay(self, scope: Scope) -> bool:
+        now, address = time.monotonic(), (scope.get("client") or ("",))[0]
+        if len(self._paid_up) > _MOST_ADDRESSES:
+            self._paid_up = {known: until for known, until in self._paid_up.items() if until > now}
+        cost = 1 if scope.get("method", "GET") == "GET" else _WRITE_COST
+        until = max(self._paid_up.get(address, now), now) + cost / _RATE
+        if affordable := until - now <= _BURST / _RATE:
+            self._paid_up[address] = until
+        return affordable

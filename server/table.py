@@ -1,4 +1,4 @@
-"""The running table: one thread follows the source, and publishes what every screen should show."""
+"""The running table: one thread follows the source, publishes what it sees, and hands on its throws."""
 
 import logging
 from collections.abc import Callable
@@ -21,10 +21,12 @@ from ..core.reading import Reading, Throw
 from ..vision.sources import DEMO, Source, open_any_camera, open_source, reopen_camera
 from ..vision.throws import Phase, ThrowFollower
 from ..vision.watch import Eye
+from .clips import Clip, Rewind
+from .log.referee import Referee, Sighted
+from .log.store import CannotSave
 from .settings import Settings
 from .tray_choice import TrayChoice
 
-_KEPT_THROWS = 100
 _PREVIEW_SIDE = 1280
 _CAMERA_WARM_UP = 1.0  # seconds in which a live picture's exposure and focus settle
 _RETRY_SECONDS = 2.0
@@ -55,10 +57,6 @@ class State:
     phase: Phase = Phase.READY
     pigs_in_view: int = 0
     hint: str | None = None  # what to change, when the picture may be why a pig isn't seen
-    throws: tuple[Throw, ...] = ()
-
-    def as_json(self) -> dict[str, Any]:
-        return vars(self) | {"throws": [throw.as_json(self.source or "") for throw in self.throws]}
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,7 +72,7 @@ class View:
 
 
 class Table:
-    def __init__(self, reader: Eye, data_dir: Path, report: Callable[[str], None]) -> None:
+    def __init__(self, reader: Eye, referee: Referee, data_dir: Path, report: Callable[[str], None]) -> None:
         """`report` is told each new problem, and what a camera granted, in one line."""
         self._reader, self._data_dir, self._report = reader, data_dir, report
         self._settings = Settings.load(data_dir)
@@ -83,13 +81,18 @@ class Table:
         self._thread = Thread(target=self._run, daemon=True)
         self.state = State()
         self.view: View | None = None
-        self.listeners: set[Callable[[], object]] = set()  # called on the table's thread after each change
+        self.referee = referee
+        self.clip: Clip | None = None  # of the camera's last throw
+        # Called on the table's thread: after a change of state, and after each picture.
+        self.listeners: set[Callable[[], object]] = set()
+        self.viewers: set[Callable[[], object]] = set()
 
     def start(self, wanted: str | None) -> None:
         """A source that was asked for by name has to open. With none, keep trying for any camera."""
         if wanted is None:
             self.use_camera()
         else:
+            self.referee.use_demo(wanted == DEMO)
             self._requests.put(self._opened_early(wanted))
         self._thread.start()
 
@@ -125,10 +128,18 @@ class Table:
                 self._settings = settings
 
     def use_camera(self) -> None:
-        self._requests.put(lambda: open_any_camera(self._settings.camera))
+        def opener() -> Source:
+            self.referee.use_demo(False)
+            return open_any_camera(self._settings.camera)
+
+        self._requests.put(opener)
 
     def use_demo(self) -> None:
-        self._requests.put(partial(open_source, DEMO))
+        def opener() -> Source:
+            self.referee.use_demo(True)
+            return open_source(DEMO)
+
+        self._requests.put(opener)
 
     def stop(self) -> None:
         self._requests.put(None)
@@ -161,12 +172,20 @@ class Table:
             self._remember(camera=source.camera.name)
         if source.granted:
             self._report(f"{source.name} gives {source.granted}")
-        # A camera that comes back carries on with its throws.
-        earlier = self.state.throws if source.live and source.name == self.state.source else ()
-        self._publish(source=source.name, granted=source.granted, throws=earlier)
-        follower = ThrowFollower(
-            self._reader, _CAMERA_WARM_UP * source.live, first_id=earlier[-1].id + 1 if earlier else 1
-        )
+        self._publish(source=source.name, granted=source.granted)
+        follower, rewind = ThrowFollower(self._reader, _CAMERA_WARM_UP * source.live), Rewind()
+        logged: dict[int, tuple[int, int]] = {}  # what the log calls the follower's last throw
+
+        def hand_on(throw: Throw | None) -> None:
+            nonlocal logged
+            if throw and (view := self.view):
+                sighted = Sighted(throw, source.name, view.pixels.shape[1::-1], view.jpeg)
+                self.clip = rewind.clip()
+                try:
+                    logged = {throw.id: self.referee.see(sighted, logged.get(throw.id))}
+                except CannotSave as error:
+                    self._report(str(error))
+
         in_use = None
         try:
             with closing(source.frames) as frames:
@@ -177,8 +196,11 @@ class Table:
                     if in_use != (choice, size):
                         in_use = choice, size
                         follower.use_tray(choice.mode == "auto", choice.drawn(size))
-                    throws, reading = self._with(follower.update(frame)), follower.reading
+                    throw, reading = follower.update(frame), follower.reading
                     self.view = View(frame.pixels, reading)
+                    rewind.add(frame)
+                    hand_on(throw)
+                    _tell(self.viewers)
                     self._publish(
                         status=Status.PLAYING,
                         problem=None,
@@ -187,17 +209,12 @@ class Table:
                         tray_mode=choice.mode,
                         has_tray=reading.tray is not None,
                         pigs_in_view=len(reading.hogs),
-                        hint=_SET_DOWN if follower.set_down else _hint(reading),
-                        throws=throws,
+                        hint=_SET_DOWN if follower.set_down and reading.hogs else _hint(reading),
                     )
         finally:
-            self._publish(throws=self._with(follower.finish()), phase=follower.phase)
+            hand_on(follower.finish())
+            self._publish(phase=follower.phase)
         self._publish(status=Status.ENDED)
-
-    def _with(self, throw: Throw | None) -> tuple[Throw, ...]:
-        if throw is None:
-            return self.state.throws
-        return (*(known for known in self.state.throws if known.id != throw.id), throw)[-_KEPT_THROWS:]
 
     def _fail(self, problem: str, retrying: bool) -> None:
         if problem != self.state.problem:
@@ -208,9 +225,14 @@ class Table:
         )
 
     def _publish(self, **changes: Any) -> None:
-        self.state = replace(self.state, **changes)
-        for listener in tuple(self.listeners):
-            listener()
+        if (state := replace(self.state, **changes)) != self.state:
+            self.state = state
+            _tell(self.listeners)
+
+
+def _tell(listeners: set[Callable[[], object]]) -> None:
+    for listener in tuple(listeners):
+        listener()
 
 
 def _hint(reading: Reading) -> str | None:

@@ -92,8 +92,8 @@ def play(tmp_path, wait_for):
                 errors = process.communicate(timeout=20)[1]
         assert "Traceback" not in errors, errors
 
-    def start(*arguments, program=(HOGEYE,)):
-        options = ["--port", "0", "--no-browser", "--data-dir", tmp_path / "data"]
+    def start(*arguments, program=(HOGEYE,), port=0):
+        options = ["--port", str(port), "--no-browser", "--data-dir", tmp_path / "data"]
         process = stack.enter_context(running([*program, "play", *options, *arguments]))
         address = next(word for word in process.stdout.readline().split() if word.startswith("http"))
 
@@ -102,28 +102,42 @@ def play(tmp_path, wait_for):
                 lambda: httpx.get(f"{address}api/state", trust_env=False, timeout=30).json(), ready
             )
 
-        return SimpleNamespace(address=address, state_when=state_when, process=process)
+        def stop():
+            process.send_signal(signal.SIGINT)
+            process.wait(20)
+
+        return SimpleNamespace(address=address, state_when=state_when, process=process, stop=stop)
 
     with ExitStack() as stack:
         yield start
 
 
 @pytest.fixture
-def page():
+def open_page():
+    """Each page has a browser profile of its own. None may hit an error, or ask anything of another host."""
     from playwright.sync_api import expect, sync_playwright
 
     chromium = shutil.which("chromium") or shutil.which("chromium-browser")
     if not chromium:
         pytest.skip("no chromium on PATH")
     expect.set_options(timeout=60_000)
+    faults, ours = [], ("http://127.0.0.1:", "file:")
+
+    def open_it(address=None, size=(1280, 720), **options):
+        page = browser.new_page(viewport={"width": size[0], "height": size[1]}, **options)
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("request", lambda request: request.url.startswith(ours) or faults.append(request.url))
+        if address:
+            page.goto(address)
+        return page
+
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=chromium)
-        page, faults = browser.new_page(viewport={"width": 1280, "height": 720}), []
-        page.on("pageerror", lambda error: faults.append(error))
-        page.on(
-            "request",
-            lambda request: request.url.startswith("http://127.0.0.1:") or faults.append(request.url),
-        )
-        yield page
+        yield open_it
         browser.close()
     assert not faults
+
+
+@pytest.fixture
+def page(open_page):
+    return open_page()

@@ -1,9 +1,7 @@
 """The total and outcome of one throw."""
 
-from dataclasses import dataclass
-from enum import StrEnum
-
 from ..hogs import Contact, Landing, Place, Pose
+from ..play import Result, Score
 
 POINTS: dict[Pose | None, int] = {
     Pose.SIDE: 1,
@@ -15,7 +13,7 @@ POINTS: dict[Pose | None, int] = {
 }
 
 
-class Outcome(StrEnum):
+class Outcome(Result):
     FAILURE = "failure"
     PARTIAL = "partial"
     SUCCESS = "success"
@@ -25,21 +23,15 @@ class Outcome(StrEnum):
 
     @property
     def label(self) -> str:
-        return "Partial Success" if self is Outcome.PARTIAL else self.replace("_", " ").title()
+        return "Partial Success" if self is Outcome.PARTIAL else super().label
 
 
-@dataclass(frozen=True)
-class Score:
-    total: int
-    outcome: Outcome
-
-
-def score(landing: Landing, bonus: int = 0) -> Score | None:
+def score(landing: Landing, bonus: int = 0) -> Score[Outcome] | None:
     """Score a throw. None means that a hog is propped in no pose, and has to be thrown again."""
     poses = [hog.pose for hog in landing.hogs if hog.place is not Place.ESCAPED]
     if not poses:
         return Score(0, Outcome.FAILURE)
-    total = sum(POINTS.get(pose, 0) for pose in poses) + bonus
+    total = points_of(landing) + bonus
     # An escaped hog can't touch or carry the other.
     contact = landing.contact if len(poses) == 2 else Contact.APART
     if contact is Contact.PIGGYBACK:
@@ -48,10 +40,14 @@ def score(landing: Landing, bonus: int = 0) -> Score | None:
         return Score(total, Outcome.PIGTASTROPHE)
     if any(pose not in POINTS for pose in poses):
         return None
-    return Score(total, _outcome_of(total))
+    return Score(total, outcome_of(total))
 
 
-def _outcome_of(total: int) -> Outcome:
+def points_of(landing: Landing) -> int:
+    return sum(POINTS.get(hog.pose, 0) for hog in landing.hogs if hog.place is not Place.ESCAPED)
+
+
+def outcome_of(total: int) -> Outcome:
     if total > 30:
         return Outcome.SUPER_PIG
     if total >= 10:

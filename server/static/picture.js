@@ -1,35 +1,19 @@
-// Keeps the page in step with the server, which renders the text. Only the picture is drawn here.
+// The live picture, with each pig outlined and named.
 
-import { showTray } from "./tray.js";
+import { listen } from "./link.js";
 
 const canvas = document.getElementById("picture");
 const context = canvas.getContext("2d");
-const offline = document.getElementById("offline");
-let overlay = { width: 1, pigs: [] };
 let drawing = false;
 let waiting = null;
 
-function connect() {
-  const socket = new WebSocket(`ws://${location.host}/live`);
-  socket.onopen = () => (offline.hidden = true);
-  socket.onclose = () => {
-    offline.hidden = false;
-    setTimeout(connect, 1000);
-  };
-  socket.onmessage = ({ data }) => {
-    if (data instanceof Blob) return show({ jpeg: data, ...overlay });
-    const message = JSON.parse(data);
-    if (message.html) update(message.html);
-    else showTray((overlay = message));
-  };
-}
-
-// Parts that are unchanged are left alone, so that focus stays put and screen readers speak only news.
-function update(html) {
-  for (const part of new DOMParser().parseFromString(html, "text/html").body.children) {
-    const shown = document.getElementById(part.id);
-    if (shown.innerHTML !== part.innerHTML) shown.replaceChildren(...part.childNodes);
-  }
+export function watch(showTray = () => {}) {
+  let outlines;
+  canvas.hidden = false;
+  listen("/live/picture", (data) => {
+    if (data instanceof Blob) show({ jpeg: data, ...outlines });
+    else showTray((outlines = JSON.parse(data)));
+  });
 }
 
 // Of the pictures that arrive while one is being decoded, only the newest is drawn.
@@ -86,8 +70,3 @@ function drawName(name, centreX, centreY, textSize) {
   context.fillStyle = "#fff3ea";
   context.fillText(name, x, y);
 }
-
-document.addEventListener("click", ({ target }) => {
-  if (target.dataset.post) fetch(target.dataset.post, { method: "POST" });
-});
-connect();

@@ -1,5 +1,7 @@
 // The tray's outline over the picture: corners to drag or move by arrow keys, and drawing a new one.
 
+import { send } from "./link.js";
+
 const SVG = "http://www.w3.org/2000/svg";
 const KEY_STEPS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const layer = document.getElementById("tray");
@@ -46,8 +48,7 @@ function say(text) {
 async function choose(mode, floor = []) {
   drawing = false;
   layer.classList.remove("drawing");
-  const body = JSON.stringify({ mode, floor: floor.map(([x, y]) => [x / size[0], y / size[1]]) });
-  const answer = await fetch("/api/tray", { method: "PUT", headers: { "Content-Type": "application/json" }, body });
+  const answer = await send("PUT", "/api/tray", { mode, floor: floor.map(([x, y]) => [x / size[0], y / size[1]]) });
   say(answer.ok ? "" : "That outline encloses too little, so the tray is as it was.");
   if (!answer.ok || mode !== "drawn") render(fromServer);
 }

@@ -1,66 +1,54 @@
+import csv
+import io
+
 import pytest
-from fastapi.testclient import TestClient
-from starlette.websockets import WebSocketDisconnect
 
 from hogeye.core.errors import HogEyeError
-from hogeye.core.geometry import Box
-from hogeye.core.reading import Doubt, Reading, SeenHog, Throw
-from hogeye.rules.hogs import Pose
-from hogeye.server.app import create_app
 from hogeye.server.settings import Settings
-from hogeye.server.table import State, Status, Table
-
-HOME = "127.0.0.1:8747"
+from hogeye.server.table import State, Status
 
 
-@pytest.fixture
-def table(tmp_path, reader):
-    return Table(reader, tmp_path, print)
+def test_names_stay_text_in_pages_and_spreadsheets(server):
+    server.table.state = State("<script>a</script>.mp4", Status.FAILED, "<img src=x> is empty")
+    name = '=1+1;"é",<img src=x>'
+    server.act("declare", pig=server.act("create_pig", name=name), attribute="calmness")
+    server.see("trotter", "side")
+    for path in ("/", "/swineherd", "/overlay", "/history"):
+        page = server.client.get(path).text
+        assert "<script>a" not in page and "<img src=x>" not in page and "&lt;img src=x&gt;" in page
+    [row] = csv.DictReader(io.StringIO(server.client.get("/api/history.csv").content.decode("utf-8-sig")))
+    assert (row["who"], row["total"], row["verdict"], row["pose_1"]) == (
+        f"'{name}",
+        "11",
+        "Success",
+        "trotter",
+    )
+    assert server.client.get("/api/history.json").json()["throws"][0]["who"] == name
 
 
-@pytest.fixture
-def client(table):
-    return TestClient(create_app(table), f"http://{HOME}")
+def test_a_propped_pig_is_to_be_thrown_again(server):
+    server.see("other", "snouter")
+    assert "Throw the propped pig again" in server.client.get("/").text
 
 
 @pytest.mark.parametrize(
-    "headers",
-    [
-        {"host": "evil.test:8747"},
-        {"origin": "http://evil.test"},
-        {"origin": "http://127.0.0.1:1"},
-        {"origin": "null"},
-    ],
+    "body", ['{"name": "\\ud800"}', '{"name": 7}', "[]", "{", '{"name": "a", "feralness": 1e99}']
 )
-def test_other_web_pages_can_neither_watch_nor_act(client, headers):
-    assert client.get("/api/state", headers=headers).status_code == 403
-    assert client.post("/api/source/demo", headers=headers).status_code == 403
-    with pytest.raises(WebSocketDisconnect), client.websocket_connect(f"ws://{HOME}/live", headers=headers):
-        pass
-
-
-def test_its_own_page_is_let_in(client):
-    with client.websocket_connect(f"ws://{HOME}/live", headers={"origin": f"http://{HOME}"}) as screen:
-        assert "Getting the picture" in screen.receive_json()["html"]
-
-
-def test_names_stay_text(client, table):
-    table.state = State("<script>a</script>.mp4", Status.FAILED, "<img src=x> is empty")
-    page = client.get("/").text
-    assert "<script>a" not in page and "<img src=x>" not in page and "&lt;img src=x&gt; is empty" in page
-
-
-def test_a_doubt_and_a_propped_pig_are_shown(client, table):
-    hogs = tuple(SeenHog(pose, 0.6, Box(0, 0, 9, 9), ()) for pose in (Pose.OTHER, Pose.SNOUTER))
-    reading = Reading(hogs, doubts=(Doubt("pose", 1, "Snouter or leaning jowler?"),))
-    table.state = State(
-        status=Status.PLAYING, throws=tuple(Throw(n, n, reading, (True, True)) for n in (1, 2))
+def test_a_bad_request_gets_one_sentence_and_changes_nothing(server, body):
+    at, headers = server.state()["at"], {"content-type": "application/json"}
+    answer = server.client.post(
+        f"/api/actions/create_pig?key=swineherd&at={at}", content=body, headers=headers
     )
-    page = client.get("/").text
     assert (
-        "Throw the propped pig again" in page
-        and "Snouter or leaning jowler?" in page
-        and "Not scored" in page
+        answer.status_code == 422 and isinstance(answer.json()["detail"], str) and server.state()["at"] == at
+    )
+
+
+def test_the_api_describes_itself(server):
+    assert server.client.get("/api/actions").json()["declare"]["required"] == ["pig", "attribute"]
+    assert (
+        "score"
+        in server.client.get("/openapi.json").json()["components"]["schemas"]["ThrowJson"]["properties"]
     )
 
 

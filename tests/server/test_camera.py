@@ -9,6 +9,8 @@ import numpy as np
 import pytest
 
 from hogeye.server import table as table_module
+from hogeye.server.log.referee import Referee
+from hogeye.server.log.store import Store
 from hogeye.server.settings import Settings
 from hogeye.server.table import Status, Table
 from hogeye.vision import cameras, sources
@@ -54,7 +56,7 @@ def rig(monkeypatch, reader, tmp_path, wait_for):
     monkeypatch.setattr(cv2, "VideoCapture", Capture)
     monkeypatch.setattr(sources, "_STALL_SECONDS", 0.5)
     monkeypatch.setattr(table_module, "_RETRY_SECONDS", 0.05)
-    rig.table = Table(reader, tmp_path, rig.said.append)
+    rig.table = Table(reader, Referee(Store(None)), tmp_path, rig.said.append)
     rig.state_when = lambda ready: wait_for(lambda: rig.table.state, ready)
     rig.playing = lambda: rig.state_when(lambda state: state.status is Status.PLAYING)
     yield rig

@@ -22,7 +22,7 @@ def corners(page):
 
 
 def test_a_corner_can_be_dragged_and_a_tray_drawn_and_the_choice_is_kept(play, page, clip):
-    page.goto(play("--source", clip).address)
+    page.goto((table := play("--source", clip)).address)
     expect(page.locator("#tray circle")).to_have_count(4)
     found = corners(page)
     page.locator("#tray circle").first.drag_to(
@@ -37,6 +37,7 @@ def test_a_corner_can_be_dragged_and_a_tray_drawn_and_the_choice_is_kept(play, p
     expect(page.locator("#tray-help")).to_be_hidden()
     drawn = corners(page)
 
+    table.stop()
     page.goto(play("--source", clip).address)
     expect(page.locator("#tray circle")).to_have_count(3)
     assert sorted(corners(page)) == [pytest.approx(corner, abs=0.5) for corner in sorted(drawn)]

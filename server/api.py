@@ -1,0 +1,210 @@
+"""The HTTP API, which the pages use too. docs/api.md describes it."""
+
+from itertools import islice
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Body, Depends, HTTPException, Query, Response
+from pydantic import BaseModel
+
+from ..rules.hogs import Contact, Hog, Landing, Motion, Place, Pose, Toss
+from ..rules.play import Role
+from ..vision.throws import Phase
+from . import history
+from .access import Admitted, Viewer, require_role
+from .log.position import Position
+from .log.referee import Asker
+from .log.steps import adapter_of
+from .log.throws import Correction, ThrowJson
+from .table import Status, Table
+from .tray_choice import TrayChoice
+
+_LISTED_THROWS = 100
+_Id = Annotated[int, Body(ge=0, lt=2**62, embed=True)]
+_PRIVATE = {"Cache-Control": "private, max-age=86400", "Cross-Origin-Resource-Policy": "same-origin"}
+
+
+class GameJson(BaseModel):
+    id: int
+    kind: str
+    saved: bool
+    problem: str | None
+    waiting_for: int | None
+    state: dict[str, Any]
+
+
+class StateJson(BaseModel):
+    source: str | None
+    status: Status
+    problem: str | None
+    reconnecting: bool
+    granted: str | None
+    tray_mode: str
+    has_tray: bool
+    phase: Phase
+    pigs_in_view: int
+    hint: str | None
+    at: str
+    game: GameJson
+    throws: list[ThrowJson]
+
+
+class TypedHog(BaseModel, extra="forbid"):
+    pose: Pose | None = None
+    place: Place = Place.INSIDE
+    thrown: bool = True
+
+
+class TypedThrow(BaseModel, extra="forbid"):
+    hogs: tuple[TypedHog, TypedHog]
+    contact: Contact = Contact.APART
+
+
+class GameSummary(BaseModel):
+    id: int
+    kind: str
+    started: float
+
+
+async def _asker(viewer: Admitted, at: Annotated[str, Query(pattern=r"^[0-9]{1,18}\.[0-9]{1,18}$")]) -> Asker:
+    return Asker(viewer.role, viewer.phone, at)
+
+
+Asking = Annotated[Asker, Depends(_asker)]
+
+
+def latest_throws(position: Position, count: int) -> list[ThrowJson]:
+    """The oldest first."""
+    records = (step.event.throw for step in position.store.lately(position.entry.head))
+    return [record.as_json() for record in islice((r for r in records if r and not r.is_void), count)][::-1]
+
+
+def router(table: Table) -> APIRouter:
+    api, referee = APIRouter(prefix="/api"), table.referee
+
+    @api.get("/state")
+    def state(viewer: Admitted) -> StateJson:
+        """The camera, the game, and its latest throws."""
+        camera, here = (
+            table.state,
+            referee.position,
+        )  # In this order, a source that has ended has all its throws.
+        shown = here.state if viewer.role is Role.SWINEHERD else here.public_state
+        doubted = here.doubted and here.doubted.event.throw
+        game = GameJson(
+            id=here.game_id,
+            kind=here.game.name,
+            saved=not referee.is_demo,
+            problem=referee.problem,
+            waiting_for=doubted.id if doubted and here.is_held_up else None,
+            state=adapter_of(type(shown)).dump_python(shown, mode="json"),
+        )
+        return StateJson(**vars(camera), at=here.at, game=game, throws=latest_throws(here, _LISTED_THROWS))
+
+    @api.get("/actions")
+    def actions(viewer: Admitted) -> dict[str, dict[str, Any]]:
+        """The JSON Schema of each action of the open game."""
+        return {kind.key(): adapter_of(kind).json_schema() for kind in referee.position.game.actions}
+
+    @api.post("/actions/{name}", status_code=204)
+    def act(asker: Asking, name: str, fields: Annotated[dict[str, Any] | None, Body()] = None) -> None:
+        referee.act(asker, name, fields or {})
+
+    @api.post("/throws", status_code=204)
+    def type_throw(asker: Asking, throw: TypedThrow) -> None:
+        """Enter a throw by hand."""
+        if any(hog.thrown and not hog.pose and hog.place is not Place.ESCAPED for hog in throw.hogs):
+            raise HTTPException(422, "Each hog that was thrown needs a pose, unless it escaped.")
+        first, second = (Hog(hog.pose, hog.place) for hog in throw.hogs)
+        one, other = (_motion_of(hog) for hog in throw.hogs)
+        referee.type_throw(asker, Toss(0, Landing((first, second), throw.contact), (one, other)))
+
+    @api.post("/throws/{throw}/corrections", status_code=204)
+    def correct(asker: Asking, throw: int, correction: Correction) -> None:
+        """Answer a doubt, or correct a throw. All that followed is recomputed."""
+        referee.correct(asker, throw, correction)
+
+    @api.post("/undo", status_code=204)
+    def undo(asker: Asking) -> None:
+        referee.undo(asker)
+
+    @api.post("/redo", status_code=204)
+    def redo(asker: Asking) -> None:
+        referee.redo(asker)
+
+    @api.get("/games")
+    def games(viewer: Admitted) -> list[GameSummary]:
+        """The open one first."""
+        return [GameSummary(**vars(saved)) for saved in referee.position.store.games()]
+
+    @api.post("/games", status_code=204)
+    def start_game(asker: Asking, kind: Annotated[str, Body(embed=True)]) -> None:
+        referee.start_game(asker, kind)
+
+    @api.post("/games/open", status_code=204)
+    def open_game(asker: Asking, game: _Id) -> None:
+        referee.open_game(asker, game)
+
+    @api.post("/seats/take", status_code=204)
+    def take_seat(viewer: Admitted, member: _Id) -> None:
+        """From now on this phone plays that member, if no other does."""
+        referee.seat(Asker(viewer.role, viewer.phone), member, taken=True)
+
+    @api.post("/seats/free", status_code=204)
+    def free_seat(viewer: Admitted, member: _Id) -> None:
+        referee.seat(Asker(viewer.role, viewer.phone), member, taken=False)
+
+    @api.get("/pictures", response_class=Response)
+    def picture(viewer: Admitted, id: Annotated[int, Query(ge=0, lt=2**62)]) -> Response:
+        """A throw's picture, as JPEG."""
+        return _image(referee.position.store.picture(id), "image/jpeg")
+
+    @api.get("/replay", response_class=Response)
+    def replay(viewer: Admitted) -> Response:
+        """The camera's last throw, slowed down, as WebP."""
+        return _image(table.clip and table.clip.webp, "image/webp")
+
+    @api.get("/history.json")
+    def history_as_json(viewer: Admitted, response: Response) -> history.Export:
+        response.headers.update(_download("json"))
+        return history.export(referee.position)
+
+    @api.get("/history.csv", response_class=Response)
+    def history_as_csv(viewer: Admitted) -> Response:
+        return Response(history.as_csv(referee.position), 200, _download("csv"), "text/csv")
+
+    @api.post("/source/demo", status_code=202)
+    async def use_demo(viewer: Admitted) -> None:
+        _runs_the_camera(viewer)
+        table.use_demo()
+
+    @api.post("/source/camera", status_code=202)
+    async def use_camera(viewer: Admitted) -> None:
+        _runs_the_camera(viewer)
+        table.use_camera()
+
+    @api.put("/tray", status_code=204)
+    def choose_tray(viewer: Admitted, choice: TrayChoice) -> None:
+        _runs_the_camera(viewer)
+        table.choose_tray(choice)
+
+    return api
+
+
+def _motion_of(hog: TypedHog) -> Motion:
+    if hog.thrown:
+        return Motion.THROWN
+    return Motion.JOSTLED if hog.pose or hog.place is Place.ESCAPED else Motion.STAYED
+
+
+def _runs_the_camera(viewer: Viewer) -> None:
+    require_role(viewer, Role.SWINEHERD, Role.TABLE)
+
+
+def _image(content: bytes | None, kind: str) -> Response:
+    if not content:
+        raise HTTPException(404, "That picture isn't kept.")
+    return Response(content, headers=_PRIVATE, media_type=kind)
+
+
+def _download(suffix: str) -> dict[str, str]:
+    return {"Content-Disposition": f'attachment; filename="hogeye-history.{suffix}"'}

@@ -1,0 +1,116 @@
+"""A game as it stands. It never changes, so any thread may show it."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+from typing import Any, NamedTuple, Self
+
+from ...core.errors import HogEyeError
+from ...rules.games import GAMES
+from ...rules.play import Game, News, Refused, Role, Verdict, Who
+from .steps import Step, adapter_of, parsed, trial
+from .store import Entry, Store
+from .throws import ThrowRecord
+
+_RECENT_STEPS = 30
+
+
+class Played(NamedTuple):
+    """A throw, and the last that the game said of it."""
+
+    step: Step
+    throw: ThrowRecord
+    verdict: Verdict | None
+
+    @property
+    def label(self) -> str:
+        if self.verdict:
+            return self.verdict.label
+        return "Not counted" if self.step.effect.refused else "Waiting for an answer"
+
+
+@dataclass(frozen=True, eq=False)
+class Position:
+    store: Store
+    game_id: int
+    game: Game[Any]
+    entry: Entry
+    state: Any
+    recent: tuple[Step, ...]  # the newest first
+    doubted: Step | None  # the throw whose question is to be answered
+    seats: dict[int, str]  # the phone that plays each member
+
+    @classmethod
+    def load(cls, store: Store, game_id: int, kind: str) -> Self:
+        if kind not in GAMES:
+            raise HogEyeError(f"The saved game is of {kind}, which needs a newer HogEye")
+        game, entry = GAMES[kind], store.last_entry(game_id)
+        state, recent = (
+            state_after(store, game, entry.head),
+            tuple(islice(store.lately(entry.head), _RECENT_STEPS)),
+        )
+        last_throw = next((step for step in recent if step.event.throw), None)
+        blocker = recent[0].blocker if recent else None
+        doubted = (
+            store.step(blocker) if blocker else last_throw if last_throw and last_throw.question else None
+        )
+        members = game.members(state)
+        seats = {member: phone for member, phone in store.seats(game_id).items() if member in members}
+        return cls(store, game_id, game, entry, state, recent, doubted, seats)
+
+    @property
+    def at(self) -> str:
+        """Names this position, so that a request that was made in another can be told."""
+        return f"{self.game_id}.{self.entry.id}"
+
+    @property
+    def is_held_up(self) -> bool:
+        return bool(self.recent and self.recent[0].blocker)
+
+    @cached_property
+    def public_state(self) -> Any:
+        return self.game.public(self.state)
+
+    @cached_property
+    def throws(self) -> list[Played]:
+        return list(played(self.recent))
+
+    @cached_property
+    def news(self) -> list[News]:
+        return [news for step in self.recent for news in step.effect.news[::-1]]
+
+    def who(self, role: Role, phone: str | None) -> Who:
+        return Who(role, next((member for member, seated in self.seats.items() if seated == phone), None))
+
+    def has_the_pigs(self, who: Who) -> bool:
+        """Whether they may enter, answer for and correct the latest throws."""
+        if who.role is Role.PLAYER:
+            return who.member is not None and who.member == self.game.roller(self.state)
+        return who.role is not Role.OVERLAY
+
+    def may(self, who: Who, name: str, fields: dict[str, Any]) -> bool:
+        """Whether the action would be taken."""
+        try:
+            action = parsed(self.game, name, fields)
+            if not action.allows(self.state, who):
+                return False
+            if not (self.is_held_up and action.follows_throws):
+                action.apply(self.state, trial())
+        except Refused:
+            return False
+        return True
+
+
+def state_after(store: Store, game: Game[Any], step: int | None) -> Any:
+    return game.start if step is None else adapter_of(type(game.start)).validate_json(store.state_after(step))
+
+
+def played(steps: Iterable[Step]) -> Iterator[Played]:
+    """Both run from the newest back."""
+    verdicts: dict[int, Verdict] = {}
+    for step in steps:
+        for verdict in step.effect.verdicts[::-1]:
+            verdicts.setdefault(verdict.throw, verdict)
+        if throw := step.event.throw:
+            yield Played(step, throw, verdicts.get(throw.id))

@@ -1,0 +1,139 @@
+"""A step: one throw or action, with all that it came to. Steps never change: a correction makes new ones."""
+
+import json
+import secrets
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache, cached_property
+from typing import Any
+
+from pydantic import BaseModel, TypeAdapter, ValidationError
+
+from ...rules.hogs import Toss
+from ...rules.play import Action, Game, Moment, News, Refused, Verdict, Who, found, require
+from .throws import Question, ThrowRecord
+
+
+class Event(BaseModel, frozen=True):
+    """Either a throw, or an action with its fields."""
+
+    id: int
+    time: float
+    by: Who | None = None  # the camera, if nobody
+    throw: ThrowRecord | None = None
+    action: str | None = None
+    fields: dict[str, Any] = {}
+    draws: tuple[tuple[int, int], ...] = ()  # each die's sides and result
+
+
+class Effect(BaseModel, frozen=True):
+    news: tuple[News, ...] = ()
+    verdicts: tuple[Verdict, ...] = ()
+    refused: str | None = None
+    asks: tuple[int, ...] = ()  # the throw's open questions that make a difference
+    holds_up: bool = False  # play waits for those to be answered
+    behind: int | None = None  # the step that this one waits behind
+    queue: int = 0  # how many have queued behind that one so far
+
+
+@dataclass(frozen=True, eq=False)
+class Step:
+    id: int
+    parent: int | None
+    event: Event
+    effect: Effect
+
+    @property
+    def blocker(self) -> int | None:
+        return self.id if self.effect.holds_up else self.effect.behind
+
+    @cached_property
+    def question(self) -> Question | None:
+        throw, asks = self.event.throw, self.effect.asks
+        return throw.questions[asks[0]] if throw and asks else None
+
+
+@cache
+def adapter_of(kind: type) -> TypeAdapter[Any]:
+    return TypeAdapter(kind)
+
+
+def parsed(game: Game[Any], name: str, fields: dict[str, Any]) -> Action[Any]:
+    kind = found(_actions(game).get(name), f"{game.title} has no such action.")
+    try:
+        return adapter_of(kind).validate_json(json.dumps(fields))
+    except ValidationError as error:
+        raise Refused(first_fault(error.errors())) from error
+
+
+def first_fault(faults: Any) -> str:
+    where = " ".join(
+        part for part in faults[0]["loc"] if isinstance(part, str) and part not in ("body", "query")
+    )
+    return f"{where.capitalize() or 'The request'}: {faults[0]['msg']}."
+
+
+@cache
+def _actions(game: Game[Any]) -> dict[str, type[Action[Any]]]:
+    return {kind.key(): kind for kind in game.actions}
+
+
+def advance(game: Game[Any], state: Any, last: Step | None, event: Event) -> tuple[Event, Effect, Any]:
+    """The event with its draws, its effect, and the next state. A refusal leaves the state as it was."""
+    blocker, queue = (last.blocker, last.effect.queue) if last else (None, 0)
+    dice, asks = _Dice(event.draws), ()
+    now = Moment(event.id, event.time, dice.roll)
+    if event.throw and event.throw.is_void:
+        return event, Effect(refused="It was no throw.", behind=blocker, queue=queue), state
+    try:
+        action = None if event.throw else parsed(game, event.action or "", event.fields)
+        if blocker and (action is None or action.follows_throws):
+            return event, Effect(behind=blocker, queue=queue + 1), state
+        if action:
+            require(event.by is None or action.allows(state, event.by), "That isn't yours to do.")
+            state = action.apply(state, now)
+        elif event.throw:
+            asks = tuple(_worth_asking(game, state, event, event.throw))
+            if asks and game.waits_for_answers(state):
+                return event, Effect(asks=asks, holds_up=True), state
+            state = game.throw(state, event.throw.corrected(), now)
+    except Refused as refusal:
+        return event, Effect(refused=str(refusal), asks=asks, behind=blocker, queue=queue), state
+    effect = Effect(
+        news=tuple(now.news), verdicts=tuple(now.verdicts), asks=asks, behind=blocker, queue=queue
+    )
+    return event.model_copy(update={"draws": tuple(dice.used) or event.draws}), effect, state
+
+
+def trial(event_id: int = 0, time: float = 0) -> Moment:
+    """For trying a step out. Its dice always show 1."""
+    return Moment(event_id, time, lambda sides: 1)
+
+
+def _worth_asking(game: Game[Any], state: Any, event: Event, throw: ThrowRecord) -> Iterator[int]:
+    def gist(toss: Toss) -> object:
+        try:
+            return game.gist(game.throw(state, toss, trial(event.id, event.time)))
+        except Refused:
+            return None
+
+    toss = throw.corrected()
+    # A pile makes most other questions idle, so contact is settled first.
+    for index in sorted(throw.open_questions, key=lambda index: throw.questions[index].about != "contact"):
+        if len({gist(answer.correction.applied_to(toss)) for answer in throw.questions[index].answers}) > 1:
+            yield index
+
+
+class _Dice:
+    """They fall as they did before, if the step is being recomputed."""
+
+    def __init__(self, logged: tuple[tuple[int, int], ...]) -> None:
+        self._logged = list(logged)
+        self.used: list[tuple[int, int]] = []
+
+    def roll(self, sides: int) -> int:
+        draw = next((draw for draw in self._logged if draw[0] == sides), None)
+        if draw:
+            self._logged.remove(draw)
+        self.used.append(draw or (sides, secrets.randbelow(sides) + 1))
+        return self.used[-1][1]
