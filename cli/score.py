@@ -23,11 +23,13 @@ def score(
     """Score a typed throw."""
     if game not in GAMES:
         raise HogEyeError(f"{game}: not a game that HogEye knows; choose from {', '.join(GAMES)}")
+    if bonus and not GAMES[game].has_bonuses:
+        raise HogEyeError(f"{GAMES[game].title} has no bonuses: leave out --bonus")
     result = GAMES[game].score(Landing((_hog(poses[0]), _hog(poses[1])), contact), bonus)
     if json:
         print_json(asdict(result) if result else None)
     else:
-        print_line(describe_score(result) if result else "No score: throw the propped pig again")
+        print_line(describe_score(result) if result else "No score: throw again")
 
 
 def _hog(typed: str) -> Hog:

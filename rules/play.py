@@ -43,8 +43,8 @@ def within(number: int, least: int, most: int, what: str) -> int:
     return number
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
+def counted(count: int, noun: str, plural: str = "") -> str:
+    return f"{count} {noun if count == 1 else plural or noun + 's'}"
 
 
 @dataclass(frozen=True)
@@ -143,6 +143,7 @@ class Game(ABC, Generic[State]):
     name: ClassVar[str]  # in commands, and of its folder of templates
     title: ClassVar[str]
     runner: ClassVar[str] = "Swineherd"  # what its book calls whoever runs it
+    has_bonuses: ClassVar[bool] = False
     start: State
     actions: Sequence[type[Action[State]]]
     book: ClassVar[Mapping[str, Any]] = {}  # tables and functions for its templates

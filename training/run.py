@@ -52,7 +52,7 @@ _CROP_STEPS_ON_RENDERS, _CROP_STEPS, _CROP_STEPS_ON_HARD = 4_000, 33_000, 4_500
 _POSE_STEPS_ON_RENDERS, _POSE_STEPS = 14_000, 800
 _CONTACT_VIEWS, _CONTACT_STEPS = 72_000, 27_000
 _DETECTOR_EPOCHS = 18
-_TRAY_VIEWS, _CUTOUTS, _TRAY_STEPS, _CHANGE_STEPS = 26_000, 400, 23_000, 7_000
+_TRAY_VIEWS, _CUTOUTS, _TRAY_STEPS, _CHANGE_STEPS = 26_000, 400, 30_000, 7_000
 _EDGE_VIEWS, _EDGE_STEPS = 7_000, 10_000
 
 
@@ -115,13 +115,12 @@ class Run:
 
     def build_tray_network(self) -> None:
         bare = self._negatives + [read_photo(photo) for photo in list(self._labelled)[::5]]
-        samples = TraySamples(self._tray_views, self._cutouts, _small(bare))
+        samples = TraySamples((self._tray_views, self._edge_views), self._cutouts, _small(bare))
         course = Course(TrayModel, samples.batch, self._scaled(_TRAY_STEPS), self._seed + 5, batch_size=24)
         self._teach("tray", course, self.weights / TRAY_NETWORK_FILE)
 
     def build_edge_network(self) -> None:
-        sharp = self._tray_renders("edge-views", self._seed + 9, 448, _EDGE_VIEWS)
-        samples = EdgeSamples((sharp, sharp, self._tray_views), self._cutouts)
+        samples = EdgeSamples((self._edge_views, self._edge_views, self._tray_views), self._cutouts)
         course = Course(
             EdgeModel, samples.batch, self._scaled(_EDGE_STEPS), self._seed + 9, 3e-3, batch_size=16
         )
@@ -217,6 +216,10 @@ class Run:
     @cached_property
     def _tray_views(self) -> TrayRenders:
         return self._tray_renders("tray-views", self._seed + 5, 224, _TRAY_VIEWS)
+
+    @cached_property
+    def _edge_views(self) -> TrayRenders:
+        return self._tray_renders("edge-views", self._seed + 9, 448, _EDGE_VIEWS)
 
     def _tray_renders(self, name: str, seed: int, side: int, count: int) -> TrayRenders:
         recipe = Recipe(seed, (side, side), framing="tray", backgrounds=self._backgrounds)

@@ -12,9 +12,9 @@ from ..models.mask_network import MaskNetwork, fitting_size
 from .tray_edges import sharpened
 from .tray_shape import shaped_tray
 
-_SIDE = 160
+_SIDE, _LARGER_SIDE = 160, 240
 _MARGIN = 1.25  # a close look's side, over the tray's
-_LEAST_SHARE = 0.008  # of the picture
+_LEAST_SHARE, _LEAST_IF_LARGER = 0.008, 0.025  # of the picture. In the larger copy a die may pass for a tray.
 _MOST_TRAYS = 3
 _FAINT_HINT = -4.5  # log odds
 _LEAST_BELIEF, _BELIEF_IF_FAINT, _BELIEF_IF_SMALL = 0.78, 0.85, 0.88
@@ -27,8 +27,17 @@ _FRAMING, _OUTLINING = [(_SIDE, 1, 1)], [(_SIDE, 1, -1), (_SIDE, -1, 1), (224, 1
 
 
 def find_trays(network: MaskNetwork, edge_network: MaskNetwork, picture: Array) -> tuple[Tray, ...]:
-    """The largest first."""
-    floors, mouths = network.masks(resized(picture, fitting_size(picture, _SIDE**2))[None])[0]
+    """The largest first. A thin wall may show only in a larger copy of the picture."""
+    if trays := _trays_at(_SIDE, network, edge_network, picture):
+        return trays
+    least = _LEAST_IF_LARGER * picture.shape[0] * picture.shape[1]
+    return tuple(
+        tray for tray in _trays_at(_LARGER_SIDE, network, edge_network, picture) if tray.area > least
+    )
+
+
+def _trays_at(side: int, network: MaskNetwork, edge_network: MaskNetwork, picture: Array) -> tuple[Tray, ...]:
+    floors, mouths = network.masks(resized(picture, fitting_size(picture, side**2))[None])[0]
     # With no plain tray, the faintest hint of one gets a close look.
     faintest = 0 if (floors > 0).mean() > 2 * _LEAST_SHARE else _FAINT_HINT
     scale, trays = np.divide(picture.shape[1::-1], floors.shape[::-1]), list[Tray]()

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any, ClassVar
 
 from ..hogs import Landing, Place, Toss
+from ..members import names
 from ..play import Game, Moment, Score, Verdict
 from . import clock, herding, odds, pig, rolling, sheets, tables
 from .course import take_throw
@@ -16,6 +17,7 @@ from .state import State
 class GraveDanger(Game[State]):
     name = "grave-danger"
     title = "Pigs in Grave Danger"
+    has_bonuses = True
     start = State()
     actions = (*rolling.ACTIONS, *sheets.ACTIONS, *herding.ACTIONS)
     book: ClassVar[Mapping[str, Any]] = {
@@ -35,7 +37,7 @@ class GraveDanger(Game[State]):
         return take_throw(state, toss, now)
 
     def members(self, state: State) -> dict[int, str]:
-        return {member.id: member.name for member in state.pigs}
+        return names(state.pigs)
 
     def roller(self, state: State) -> int | None:
         return state.roll and state.roll.pig

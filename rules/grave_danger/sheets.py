@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+from ..members import free_name, without
 from ..play import Action, Moment, require, tidy, within
 from .pig import ITEM_BONUS, MOST_IN_ATTRIBUTE, Attribute, Item, Pig, Slot, Status, fitting, possessions
 from .state import State
@@ -38,7 +39,7 @@ class CreatePig(Action[State]):
             features += (now.pick([feature for feature in FEATURES if feature not in features]),)
         pig = Pig(
             now.id,
-            _name(state, self.name, now.id),
+            free_name(state.pigs, self.name, now.id),
             feralness,
             _PAIR_TOTAL - feralness,
             zoominess,
@@ -76,7 +77,7 @@ class EditPig(_OwnSheet):
         background, demeanour, features = _traits(self.background, self.demeanour, self.features)
         items = possessions(background) if old.items == possessions(old.background) else old.items
         pig = replace(old, background=background, demeanour=demeanour, features=features, items=items)
-        return state.with_pig(replace(pig, name=_name(state, self.name, pig.id), **ratings))
+        return state.with_pig(replace(pig, name=free_name(state.pigs, self.name, pig.id), **ratings))
 
 
 @dataclass(frozen=True)
@@ -160,20 +161,13 @@ class RemovePig(Action[State]):
     def apply(self, state: State, now: Moment) -> State:
         now.say(f"{state.pig(self.pig).name} leaves the game.")
         roll, owed = (None if roll and roll.pig == self.pig else roll for roll in (state.roll, state.owed))
-        pigs = tuple(pig for pig in state.pigs if pig.id != self.pig)
+        pigs = without(state.pigs, self.pig)
         return replace(state, pigs=pigs, roll=roll, owed=owed, held=state.held if pigs else ())
 
 
 def _require_room(state: State) -> None:
     playing = sum(pig.status is not Status.RETIRED for pig in state.pigs)
     require(playing < MOST_PLAYERS, f"The game is for at most {MOST_PLAYERS} pigs.")
-
-
-def _name(state: State, typed: str, own: int) -> str:
-    name = tidy(typed, "The pig's name", 24)
-    taken = any(pig.name.casefold() == name.casefold() and pig.id != own for pig in state.pigs)
-    require(not taken, f"There is a pig called {name} already.")
-    return name
 
 
 def _rating(number: int) -> int:

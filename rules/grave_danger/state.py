@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from ..hogs import Toss
+from ..members import find, one_of, with_changed, without
 from ..play import Moment, found, require
 from .clock import Clock
 from .pig import Pig, Status
@@ -25,7 +26,7 @@ class State:
     both_items: bool = False
 
     def pig(self, id: int | None) -> Pig:
-        return found(next((pig for pig in self.pigs if pig.id == id), None), "There is no such pig.")
+        return one_of(self.pigs, id)
 
     def pig_in_action(self, id: int) -> Pig:
         pig = self.pig(id)
@@ -33,10 +34,10 @@ class State:
         return pig
 
     def name_of(self, id: int | None) -> str:
-        return next((pig.name for pig in self.pigs if pig.id == id), "")
+        return pig.name if (pig := find(self.pigs, id)) else ""
 
     def with_pig(self, changed: Pig) -> Self:
-        return replace(self, pigs=tuple(changed if pig.id == changed.id else pig for pig in self.pigs))
+        return replace(self, pigs=with_changed(self.pigs, changed))
 
     @property
     def running(self) -> tuple[Clock, ...]:
@@ -45,16 +46,14 @@ class State:
         return tuple(clock for clock in self.clocks if clock.after is None or clock.after in full)
 
     def find_clock(self, id: int | None) -> Clock | None:
-        return next((clock for clock in self.clocks if clock.id == id), None)
+        return find(self.clocks, id)
 
     def running_clock(self, id: int | None) -> Clock:
-        return found(
-            next((clock for clock in self.running if clock.id == id), None), "There is no such clock."
-        )
+        return found(find(self.running, id), "There is no such clock.")
 
     def with_clock(self, changed: Clock, now: Moment | None = None) -> Self:
         """Given `now`, a move is announced, and so is a clock that it starts."""
-        clocks = tuple(changed if clock.id == changed.id else clock for clock in self.clocks)
+        clocks = with_changed(self.clocks, changed)
         state, before = replace(self, clocks=clocks), {clock.id: clock.filled for clock in self.running}
         if now and before.get(changed.id, changed.filled) != changed.filled:
             changed.announce(now)
@@ -66,7 +65,7 @@ class State:
     def without_clock(self, gone: Clock) -> Self:
         """What was chained to it moves up."""
         after = None if gone.is_full else gone.after
-        others = (clock for clock in self.clocks if clock.id != gone.id)
+        others = without(self.clocks, gone.id)
         return replace(
             self, clocks=tuple(replace(c, after=after) if c.after == gone.id else c for c in others)
         )

@@ -84,10 +84,19 @@ class Position:
         return Who(role, next((member for member, seated in self.seats.items() if seated == phone), None))
 
     def has_the_pigs(self, who: Who) -> bool:
-        """Whether they may enter, answer for and correct the latest throws."""
+        """Whether they may enter a throw."""
         if who.role is Role.PLAYER:
             return who.member is not None and who.member == self.game.roller(self.state)
         return who.role is not Role.OVERLAY
+
+    def may_correct(self, who: Who, throw: int) -> bool:
+        """A player may correct only the throw in doubt or the latest, and only if it is theirs."""
+        if who.role is not Role.PLAYER:
+            return self.has_the_pigs(who)
+        doubted, latest = self.doubted and self.doubted.event.throw, self.throws[0] if self.throws else None
+        if latest and latest.throw.id == throw and latest.verdict and latest.verdict.who:
+            return latest.verdict.who == self.game.members(self.state).get(who.member or 0)
+        return self.has_the_pigs(who) and throw in (doubted and doubted.id, latest and latest.throw.id)
 
     def may(self, who: Who, name: str, fields: dict[str, Any]) -> bool:
         """Whether the action would be taken."""

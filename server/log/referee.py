@@ -17,7 +17,7 @@ from .position import Position, state_after
 from .sightings import record_of
 from .steps import Event, Step, adapter_of, advance, parsed
 from .store import CannotSave, Entry, Store
-from .throws import Correction, Reason, ThrowRecord
+from .throws import Correction, ThrowRecord
 
 _MOST_CORRECTIONS = 50
 
@@ -128,18 +128,7 @@ class Referee:
             return record.model_copy(update={"corrections": (*record.corrections, correction)})
 
         def change(here: Position, who: Who, entry: Entry) -> Entry:
-            _allow(here.has_the_pigs(who))
-            if who.role is Role.PLAYER:
-                theirs = [
-                    step.event.throw
-                    for step in (here.doubted, *(each.step for each in here.throws[:1]))
-                    if step
-                ]
-                is_ruling = correction.reason is Reason.RULING or correction.counts == "anyway"
-                _allow(
-                    any(each and each.id == throw for each in theirs)
-                    and (correction.counts == "next_player" or not is_ruling)
-                )
+            _allow(here.may_correct(who, throw) and (who.role is not Role.PLAYER or correction.is_a_players))
             return replace(entry, head=_redone(here, throw, corrected).id, label=f"correcting throw {throw}")
 
         self._request(asker, ["correct", throw, correction.model_dump(exclude_none=True)], change)

@@ -44,6 +44,13 @@ class Correction(BaseModel, frozen=True, extra="forbid"):
         return self
 
     @property
+    def is_a_players(self) -> bool:
+        """Whether a player may make it: of rulings, only handing a throw on."""
+        if self.counts == "next_player":
+            return not (self.pose or self.place or self.motion or self.contact)
+        return self.reason is not Reason.RULING and self.counts != "anyway"
+
+    @property
     def label(self) -> str:
         said = [each.label for each in (self.pose, self.place, self.contact) if each]
         said += filter(None, (self.motion, self.counts and _COUNTS[self.counts]))

@@ -8,6 +8,7 @@ const TUNES = {
   pigtastrophe: [[-5, 0.22], [-6, 0.22], [-7, 0.22], [-8, 0.6]],
   super_pig: [[3, 0.1], [7, 0.1], [10, 0.1], [15, 0.22], [10, 0.1], [15, 0.5]],
   ultra_pig: [[-2, 0.1], [3, 0.1], [7, 0.1], [10, 0.1], [15, 0.1], [19, 0.1], [22, 0.25], [19, 0.1], [27, 0.7]],
+  victory: [[3, 0.15], [3, 0.15], [3, 0.15], [8, 0.45], [12, 0.2], [15, 0.7]],
   held: [[0, 0.1]],
   doubt: [[5, 0.12], [12, 0.2]],
   tick: [[19, 0.04]],
@@ -58,7 +59,8 @@ function celebrate({ party: title, replay }) {
 
 function countDown() {
   for (const timer of document.querySelectorAll("time[data-until]")) {
-    const left = Math.max(0, Math.ceil(timer.dataset.until - clockSkew - Date.now() / 1000));
+    const left = Math.max(0, Math.round(timer.dataset.until - clockSkew - Date.now() / 1000));
+    if (!left && timer.textContent === "0:01") play(["clock_full"]);
     timer.textContent = left ? `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}` : "Time!";
   }
 }

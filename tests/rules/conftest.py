@@ -1,3 +1,4 @@
+import csv
 import itertools
 
 import pytest
@@ -50,3 +51,17 @@ class Sitting:
 @pytest.fixture
 def sitting():
     return Sitting
+
+
+@pytest.fixture(scope="session")
+def kern(real):
+    """Each of Kern's throws, with its points: None for touching."""
+    with (real / "kern_rolls.csv").open() as file:
+        rows = list(csv.DictReader(file))
+    touching = Landing((Hog(Pose.SIDE), Hog(Pose.SIDE)), Contact.TOUCHING), None
+    return [
+        touching
+        if row["score"] == "-1"
+        else (Landing((Hog(Pose(row["first"])), Hog(Pose(row["second"])))), int(row["score"]))
+        for row in rows
+    ]

@@ -93,6 +93,8 @@ def test_a_player_acts_only_as_their_own_pig(lan):
     assert status("throws/1/corrections", {"contact": "apart", "reason": "ruling"}, lan.yours) == 403
     assert status("throws/1/corrections", {"hog": 0, "pose": "trotter"}, lan.yours) == 204
     assert status("actions/help", {"pig": lan.wilbur}) == status("actions/keep", None, lan.yours) == 204
+    assert status("actions/declare", {"pig": lan.wilbur, "attribute": "calmness"}) == 204
+    assert status("throws/1/corrections", {"contact": "touching"}) == 403
     assert lan.client.get("/swineherd", params={"key": lan.mine}).status_code == 403
     with pytest.raises(WebSocketDisconnect), socket(lan, "/live/picture", lan.mine):
         pass

@@ -38,7 +38,7 @@ def test_a_rolled_pig_follows_the_books_tables(sitting, d12):
 @pytest.mark.parametrize(
     ("fields", "reason"),
     [
-        ({"name": " wilbur "}, "already"),
+        ({"name": " wilbur "}, "is taken"),
         ({"name": " "}, "missing"),
         ({"name": "x" * 25}, "at most 24"),
         ({"name": "a\0"}, "isn't text"),

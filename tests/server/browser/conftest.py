@@ -41,7 +41,7 @@ class Evening:
         self._rng, self._lying, self._last_id = np.random.default_rng(1), [], 0
         self._litter = Litter(self._rng, sculpt(0), odd_share=0)
         self._frames, self.pages = [self._jpeg([])], []
-        evening = self
+        evening, self._last_tap = self, None
 
         class Stream(BaseHTTPRequestHandler):
             def do_GET(self):
@@ -58,10 +58,26 @@ class Evening:
         threading.Thread(target=self.camera.serve_forever, daemon=True).start()
         self._start(0)
 
+    def begin(self, title, names):
+        """A new game. Gives the table, the swineherd, the overlay, and a phone with each name typed."""
+        table, swineherd, overlay = self.open("", "tv"), self.open("swineherd"), self.open("overlay")
+        swineherd.keyboard.press("g")
+        self.tap(swineherd, f"New: {title}")
+        phones = [self.open("join", "phone") for _ in names]
+        for phone, name in zip(phones, names, strict=True):
+            phone.get_by_label("name").fill(name)
+        return table, swineherd, overlay, *phones
+
+    def correct(self, page, read, pose):
+        page.get_by_role("button", name="Misread?").click()
+        self.tap(page, pose, f".sheet:popover-open .fixing:has([aria-pressed=true]:text-is('{read}'))")
+
     def restart(self):
         self.server.process.kill()
         self.server.process.wait()
         self._start(int(self.server.address.split(":")[-1].strip("/")))
+        for page in self.pages:
+            expect(page.locator("#offline")).to_have_attribute("hidden", "")
 
     def open(self, path, size="laptop", **options):
         page = self._open_page(self.server.address + path, SIZES[size], **options)
@@ -99,6 +115,9 @@ class Evening:
             expect(page.locator("#now")).to_have_attribute("data-at", at)
 
     def tap(self, page, name, within="body", exact=True):
+        if self._last_tap == (page, name):
+            page.wait_for_timeout(500)  # or it would be a double tap
+        self._last_tap = page, name
         with page.expect_response(is_a_post) as answer:
             page.locator(within).get_by_role("button", name=name, exact=exact).click()
         assert answer.value.ok, answer.value.text()

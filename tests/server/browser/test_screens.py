@@ -61,7 +61,7 @@ def test_a_refusal_is_told_and_keeps_what_was_typed(start, open_page):
     page = open_page(server.address + "join")
     page.get_by_label("Your pig's name").fill("babe")
     page.get_by_role("button", name="Make the pig").click()
-    expect(page.locator("#toast")).to_have_text("There is a pig called babe already.")
+    expect(page.locator("#toast")).to_have_text("The name babe is taken.")
     expect(page.get_by_label("Your pig's name")).to_have_value("babe")
     page.get_by_role("button", name="I play Babe").click()
     page.get_by_role("button", name="Sheet").click()

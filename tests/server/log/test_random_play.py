@@ -2,7 +2,7 @@
 
 import random
 import typing
-from dataclasses import fields
+from dataclasses import fields, is_dataclass
 from enum import Enum
 from functools import reduce
 
@@ -28,7 +28,27 @@ def check_grave_danger(state):
     assert all(clock.after is None or state.find_clock(clock.after) for clock in state.clocks)
 
 
-CHECKS = {"grave-danger": check_grave_danger}
+def check_roll_pig(state):
+    assert all(0 <= pig.points <= pig.most_points for pig in state.pigs) and state.episode.failures <= 3
+    assert not state.check or (len(state.check.dice) <= state.check.size and 4 not in state.check.dice[:-1])
+
+
+def check_sus(state):
+    assert all(sum(vessel.plan) in (0, 5) for vessel in state.vessels)
+    beats = [turn.beat for turn in state.turns if turn.beat is not None]
+    assert beats == sorted(beats, reverse=True)
+
+
+def check_pass_the_pigs(state):
+    assert state.turn is None or not (state.winner or state.thrower.is_out)
+
+
+CHECKS = {
+    "grave-danger": check_grave_danger,
+    "roll-pig": check_roll_pig,
+    "sus": check_sus,
+    "pass-the-pigs": check_pass_the_pigs,
+}
 
 
 def value_for(rng, name, kind, position):
@@ -37,12 +57,16 @@ def value_for(rng, name, kind, position):
         return [value_for(rng, name, options[0], position) for _ in range(rng.choice([0, 1, 2, 2]))]
     if options:
         return value_for(rng, name, rng.choice(options), position)
+    if is_dataclass(kind):
+        return {field.name: value_for(rng, field.name, field.type, position) for field in fields(kind)}
     if issubclass(kind, Enum):
         return rng.choice(list(kind)).value
-    if name in ("pig", "helper", "member", "target") and kind is int:
+    if name in ("pig", "helper", "player", "vessel", "target", "favourite") and kind is int:
         return rng.choice([*position.game.members(position.state)] or [0])
     if name in ("clock", "after") and kind is int:
         return rng.choice([clock.id for clock in position.state.clocks] or [0])
+    if kind is str and name in ("kind", "grit", "threat"):
+        return "Raw Pig" if name == "kind" else rng.choice(["", "1 2 5", "8 8"])
     numbers = [4, 6, 8] if name == "size" else [-1, 0, 0, 1, 1, 1, 2, 2, 3, 4]
     return rng.choice({int: numbers, bool: [True, False], str: [f"<i>{rng.random():.4f}"]}.get(kind, [None]))
 
@@ -71,7 +95,7 @@ def random_request(rng, server):
     else:
         for _ in range(40):
             action = rng.choice(here.game.actions)
-            given = {field.name: value_for(rng, field.name, field.type, here) for field in fields(action)}
+            given = value_for(rng, "", action, here)
             if given.get("kind") == "mystery" or given.get("mystery"):
                 given["name"] = SECRET
             tears_down = action.key().startswith(("remove", "call_off", "set_status")) and rng.random() < 0.8

@@ -1,0 +1,1 @@
+"""The Pig Is Sus."""
