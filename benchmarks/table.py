@@ -105,7 +105,7 @@ def measure(events: int) -> None:
         )
         start = time.perf_counter()
         with served(folder) as (_, client):
-            client.get("/").raise_for_status()
+            client.get("/swineherd").raise_for_status()
             print(f"  From `hogeye play` to its page: {time.perf_counter() - start:.2f} s")
 
             def post(path: str, body: object) -> None:
@@ -115,7 +115,7 @@ def measure(events: int) -> None:
             post("/api/games", {"kind": "grave-danger"})
             print(
                 "  Opening it from another game:",
-                timed(lambda: (post("/api/games/open", {"game": 1}), client.get("/"))),
+                timed(lambda: (post("/api/games/open", {"game": 1}), client.get("/swineherd"))),
             )
             post("/api/actions/pig_out", {})
             for path in ("/api/state", "/history", "/api/history.csv", "/api/history.json"):
