@@ -10,7 +10,10 @@ import typer
 
 from ..core.errors import HogEyeError
 from ..datasets.trials import Trial
-from .output import JsonOption, print_json, print_line, progress_bars
+from .options import (
+    JsonOption,
+)
+from .output import print_either, progress_bars
 
 SeedOption = Annotated[int, typer.Option(min=0, max=2**31, help="The same seed gives the same pictures.")]
 
@@ -76,6 +79,9 @@ def train(
             envvar="HOGEYE_REAL_PHOTOS", help="Real photos to mix with the renders: see docs/training.md."
         ),
     ] = None,
+    dataset: Annotated[
+        list[Path] | None, typer.Option(help="A dataset whose confirmed pigs to learn from too.")
+    ] = None,
     only: Annotated[Network | None, typer.Option(help="Build just one of the networks.")] = None,
     effort: Annotated[
         float, typer.Option(min=0.0001, max=10, help="Scales the renders and the training.")
@@ -88,7 +94,7 @@ def train(
         from ..training.run import Run
 
     with progress_bars() as progress:
-        run = Run(out, photos, effort, seed, progress)
+        run = Run(out, photos, effort, seed, progress, dataset or ())
         steps = run.build_crop_network, run.build_pose_network, run.build_detector
         steps += (
             run.build_contact_network,
@@ -103,10 +109,7 @@ def train(
 
 
 def _report(written: Path, json: bool) -> None:
-    if json:
-        print_json({"written": str(written)})
-    else:
-        print_line(f"Wrote {written}")
+    print_either({"written": str(written)}, f"Wrote {written}", json)
 
 
 @contextmanager

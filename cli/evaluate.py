@@ -5,7 +5,15 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from .output import JsonOption, print_json, print_line, progress_bars
+from .options import (
+    DataDirOption,
+    JsonOption,
+    TaughtOption,
+    WeightsOption,
+    data_folder,
+    open_reader,
+)
+from .output import print_json, print_line, progress_bars
 
 if TYPE_CHECKING:
     from ..training.figures import Figures
@@ -13,7 +21,7 @@ if TYPE_CHECKING:
 
 def evaluate(
     dataset: Annotated[
-        Path, typer.Argument(help="A YOLO folder, or photos with a labels.json.", readable=False)
+        Path, typer.Argument(help="A dataset, a YOLO folder, or photos with a labels.json.", readable=False)
     ],
     split: Annotated[str | None, typer.Option(metavar="NAME", help="By default val, or else test.")] = None,
     out: Annotated[
@@ -23,18 +31,20 @@ def evaluate(
     fixed_camera: Annotated[
         bool, typer.Option("--fixed-camera", help="Take each folder's photos, by name, as one game's throws.")
     ] = False,
-    weights: Annotated[
-        Path | None, typer.Option(metavar="FOLDER", help="Networks to use in place of the shipped ones.")
-    ] = None,
+    weights: WeightsOption = None,
+    taught: TaughtOption = False,
+    data_dir: DataDirOption = None,
     json: JsonOption = False,
 ) -> None:
     """Measure how well labelled photos are read."""
     from ..datasets.labelled import read_dataset
     from ..training import evaluation, report
     from ..training.figures import Figures
-    from ..vision.reader import Reader
 
-    labelled, reader = read_dataset(dataset, split), Reader(weights) if weights else Reader()
+    labelled, reader = (
+        read_dataset(dataset, split),
+        open_reader(weights, data_folder(data_dir) if taught else None),
+    )
     if out:
         report.prepare(out, dataset)
     with progress_bars(quiet_in_logs=True) as progress:

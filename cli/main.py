@@ -5,7 +5,7 @@ import sys
 import typer
 
 from ..core.errors import HogEyeError
-from . import build, evaluate, play, read, score
+from . import build, dataset, evaluate, label, play, read, score, teach
 from .output import complain
 
 app = typer.Typer(
@@ -16,8 +16,9 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 _EVERYDAY = play.play, play.cameras, read.read, read.replay, score.score
-for command in (*_EVERYDAY, evaluate.evaluate, build.simulate, build.train):
+for command in (*_EVERYDAY, label.label, teach.teach, evaluate.evaluate, build.simulate, build.train):
     app.command()(command)
+app.add_typer(dataset.app, name="dataset")
 
 
 def main() -> None:

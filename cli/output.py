@@ -4,14 +4,10 @@ import json
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Annotated, Any
-
-import typer
+from typing import Any
 
 from ..core.progress import Progress
 from ..rules.play import Result, Score
-
-JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
 
 
 def print_json(value: Any) -> None:
@@ -22,6 +18,13 @@ def print_line(text: str, to_stderr: bool = False) -> None:
     """One line, whatever control characters or undecodable bytes a file's name holds."""
     line = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
     print(line, file=sys.stderr if to_stderr else sys.stdout, flush=True)
+
+
+def print_either(fields: Any, line: str, as_json: bool) -> None:
+    if as_json:
+        print_json(fields)
+    else:
+        print_line(line)
 
 
 def complain(problem: str) -> None:

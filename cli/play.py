@@ -1,54 +1,64 @@
 """`hogeye play` and `hogeye cameras`."""
 
 from dataclasses import asdict
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from ..rules.play import Role
-from .output import JsonOption, complain, print_json, print_line
+from .options import (
+    DataDirOption,
+    JsonOption,
+    NoBrowserOption,
+    PortOption,
+    WeightsOption,
+    data_folder,
+    open_in_browser,
+    open_reader,
+)
+from .output import complain, print_json, print_line
 
 
 def play(
     source: Annotated[
         str | None, typer.Option(help="A camera's number or name, a video file, a stream's URL, or `demo`.")
     ] = None,
-    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 8747,
+    port: PortOption = 8747,
     lan: Annotated[
         bool, typer.Option("--lan", help="Let phones on this network join, by secret links.")
     ] = False,
     new_links: Annotated[
         bool, typer.Option("--new-links", help="Make every earlier secret link useless.")
     ] = False,
-    no_browser: Annotated[bool, typer.Option("--no-browser", help="Don't open the page.")] = False,
-    data_dir: Annotated[Path | None, typer.Option(help="Where games and settings are kept.")] = None,
+    no_browser: NoBrowserOption = False,
+    data_dir: DataDirOption = None,
+    weights: WeightsOption = None,
+    record: Annotated[
+        bool, typer.Option("--record", help="Record the game, with a file of its throws.")
+    ] = False,
 ) -> None:
     """Watch the table and play in the browser."""
-    import webbrowser
     from contextlib import closing
-    from threading import Thread
-
-    from platformdirs import user_data_path
 
     from ..server.log.referee import Referee
     from ..server.log.store import Store
     from ..server.serve import serve
     from ..server.table import Table
-    from ..vision.reader import Reader
 
     def announce(links: dict[Role, str]) -> None:
         print_line(f"HogEye is at {links[Role.TABLE]} (Ctrl-C stops it)")
         for role in (Role.SWINEHERD, Role.PLAYER, Role.OVERLAY):
             print_line(f"  {role.capitalize():10} {links[role]}")
         if not no_browser:
-            Thread(target=webbrowser.open, args=[links[Role.TABLE]], daemon=True).start()
+            open_in_browser(links[Role.TABLE])
 
-    folder = data_dir or user_data_path("hogeye", appauthor=False)
+    folder = data_folder(data_dir)
     with closing(Store(folder)) as store:
         if new_links:
             store.renew_secret()
-        serve(Table(Reader(), Referee(store), folder, complain), source, port, lan, announce)
+        table = Table(open_reader(weights, folder), Referee(store), folder, complain)
+        table.witness.wants_recording = record
+        serve(table, source, port, lan, announce)
 
 
 def cameras(json: JsonOption = False) -> None:

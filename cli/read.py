@@ -9,7 +9,23 @@ import typer
 
 from ..core.errors import HogEyeError
 from ..rules.hogs import Contact, Place
-from .output import JsonOption, complain, describe_score, print_json, print_line, progress_bars
+from ..rules.play import counted
+from .options import (
+    DataDirOption,
+    JsonOption,
+    TaughtOption,
+    WeightsOption,
+    data_folder,
+    open_reader,
+)
+from .output import (
+    complain,
+    describe_score,
+    print_either,
+    print_json,
+    print_line,
+    progress_bars,
+)
 
 if TYPE_CHECKING:
     from ..core.frames import Frame
@@ -24,13 +40,15 @@ def read(
     ],
     json: JsonOption = False,
     no_tray: NoTrayOption = False,
+    weights: WeightsOption = None,
+    taught: TaughtOption = False,
+    data_dir: DataDirOption = None,
 ) -> None:
     """Read the pigs in photos."""
     from ..core.photos import photos_in, read_photo
-    from ..vision.reader import Reader
 
     paths = [photo for path in photos for photo in (path.is_dir() and photos_in(path)) or [path]]
-    reader, failed = Reader(), False
+    reader, failed = open_reader(weights, data_folder(data_dir) if taught else None), False
     with progress_bars(quiet_in_logs=True) as progress:
         for done, path in enumerate(paths, 1):
             try:
@@ -57,16 +75,33 @@ def replay(
         Path | None,
         typer.Option(metavar="ANNOTATED.mp4", help="Also write the video, with the verdicts drawn on."),
     ] = None,
+    expect: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE",
+            help="Print how the throws differ from these, and fail if they do.",
+            readable=False,
+        ),
+    ] = None,
+    weights: WeightsOption = None,
+    taught: TaughtOption = False,
+    data_dir: DataDirOption = None,
 ) -> None:
     """Score each throw in a video."""
+    from ..core.tray_choice import FIND_IT, NO_TRAY
     from ..core.video import Video, video_writer
-    from ..vision.reader import Reader
+    from ..datasets.expected import Expected
     from ..vision.replay import final_throws
     from ..vision.sources import DEMO, DEMO_CLIP
     from ..vision.throws import ThrowFollower
 
     path = DEMO_CLIP if str(video) == DEMO else video
-    clip, follower = Video.from_file(path), ThrowFollower(Reader(), finds_tray=not no_tray)
+    expected, seen = expect and Expected.read(expect), []
+    tray, reader = (
+        NO_TRAY if no_tray else expected.tray if expected else FIND_IT,
+        open_reader(weights, data_folder(data_dir) if taught else None),
+    )
+    clip, follower = Video.from_file(path), ThrowFollower(reader, tray=tray)
     if out and out.exists() and out.samefile(path):
         raise HogEyeError(f"{out}: that is the video being replayed; choose another name for --out")
     with progress_bars(quiet_in_logs=True) as progress, video_writer(out) if out else nullcontext() as show:
@@ -77,10 +112,24 @@ def replay(
                 yield frame
 
         for throw in final_throws(frames(), follower, show):
-            if json:
+            if expected:
+                seen.append(throw)
+            elif json:
                 print_json(throw.as_json(str(video)))
             else:
                 print_line(f"Throw {throw.id} at {throw.time:.2f} s: {_describe(throw.reading)}")
+    if expected:
+        _report(list(expected.differences(seen)), len(seen), json)
+
+
+def _report(differences: list[dict[str, object]], throws: int, json: bool) -> None:
+    for each in differences:
+        when = "" if each["time"] is None else f"At {each['time']} s: "
+        line = f"{when}expected {each['expected'] or 'no throw'}, but saw {each['seen'] or 'no throw'}"
+        print_either(each, line, json)
+    if not differences and not json:
+        print_line(f"As expected: {counted(throws, 'throw')}")
+    raise typer.Exit(int(bool(differences)))
 
 
 def _describe(reading: "Reading") -> str:

@@ -7,7 +7,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 import pillow_heif
-from PIL import Image, UnidentifiedImageError
+from PIL import ExifTags, Image, UnidentifiedImageError
 
 from .errors import HogEyeError
 from .geometry import Array
@@ -42,6 +42,20 @@ def read_photo(path: Path) -> Array:
         raise HogEyeError(f"{path}: {error.strerror}") from error
     if not content:
         raise HogEyeError(f"{path}: the file is empty")
+    return decode_photo(content, str(path))
+
+
+def as_jpeg(picture: Array, quality: int = 95) -> bytes:
+    return cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, quality])[1].tobytes()
+
+
+def exif_turn(path: Path) -> int:
+    """Its EXIF orientation, which is 1 for a photo that is stored upright."""
+    with Image.open(path) as photo:
+        return photo.getexif().get(ExifTags.Base.Orientation) or 1
+
+
+def decode_photo(content: bytes, path: str) -> Array:
     try:
         return _decode(content)
     except UnidentifiedImageError as error:

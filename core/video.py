@@ -1,7 +1,7 @@
 """Video files and streams, through PyAV. Imported only for those: on macOS its libraries overlap OpenCV's."""
 
 from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from fractions import Fraction
 from pathlib import Path
 from typing import Self
@@ -88,9 +88,20 @@ def video_writer(path: Path, preset: str = "veryfast") -> Iterator[Callable[[Fra
         raise HogEyeError(f"{path}: " + ("is a folder" if path.is_dir() else "its folder doesn't exist"))
     with (
         replacing(path) as unfinished,
-        av.open(f"file:{unfinished}", "w", _CONTAINERS[path.suffix.lower()]) as container,
+        _encoder(unfinished, _CONTAINERS[path.suffix.lower()], preset, 22) as write,
     ):
-        stream, stamp = container.add_stream("libx264", 30, {"crf": "22", "preset": preset}), -1
+        yield write
+
+
+def recording_writer(path: Path) -> AbstractContextManager[Callable[[Frame], None]]:
+    """Quick, nearly lossless, and in Matroska, which can be read as far as it was written."""
+    return _encoder(path, "matroska", "ultrafast", 18)
+
+
+@contextmanager
+def _encoder(path: Path, format: str, preset: str, loss: int) -> Iterator[Callable[[Frame], None]]:
+    with av.open(f"file:{path}", "w", format) as container:
+        stream, stamp = container.add_stream("libx264", 30, {"crf": str(loss), "preset": preset}), -1
         assert isinstance(stream, av.VideoStream)
         stream.time_base = stream.codec_context.time_base = _TICK
 

@@ -1,7 +1,8 @@
-"""Labelled photos to test on: a YOLO folder, or folders that each list their photos in `labels.json`."""
+"""Labelled photos: a dataset, a YOLO folder, or folders that each list their photos in `labels.json`."""
 
 import json
 from collections.abc import Callable, Mapping
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
@@ -12,7 +13,8 @@ from ..core.errors import HogEyeError
 from ..core.files import replacing
 from ..core.geometry import Box
 from ..rules.hogs import Contact, Place, Pose
-from . import yolo
+from . import collection, yolo
+from .labels import Status
 
 LIST_FILE = "labels.json"
 
@@ -25,6 +27,7 @@ class LabelledPhoto:
     boxes: Callable[[int, int], list[Box]] | None
     contact: Contact | None = None
     places: tuple[Place, ...] = ()
+    recording: str | None = None  # if its folder doesn't say
 
 
 @dataclass(frozen=True)
@@ -46,6 +49,8 @@ class _Entry(BaseModel):
 def read_dataset(folder: Path, split: str | None) -> Dataset:
     if not folder.is_dir():
         raise HogEyeError(f"{folder}: no such folder")
+    if (folder / collection.FILE).exists():
+        return _from_collection(folder, split)
     if (folder / yolo.DESCRIPTION_FILE).exists():
         split = split or yolo.split_to_test(folder)
         return Dataset(split, [_from_yolo(*photo) for photo in yolo.read_split(folder, split).items()])
@@ -60,6 +65,31 @@ def read_dataset(folder: Path, split: str | None) -> Dataset:
 def write_list(folder: Path, entries: Mapping[str, object]) -> None:
     with replacing(folder / LIST_FILE) as unfinished:
         unfinished.write_text(json.dumps(entries))
+
+
+def from_picture(picture: collection.Picture) -> LabelledPhoto:
+    hogs, boxes = picture.labels.hogs, [Box(*hog.box) for hog in picture.labels.hogs]
+    places = tuple(hog.place for hog in hogs if hog.place)
+    contact = picture.labels.contact if len(hogs) >= 2 else None
+    poses = tuple(hog.pose for hog in hogs)
+    return LabelledPhoto(
+        picture.path, poses, lambda *_: boxes, contact, places * (len(places) == len(hogs)), picture.recording
+    )
+
+
+def confirmed_in(folder: Path) -> list[collection.Picture]:
+    with closing(collection.Collection(folder)) as dataset:
+        return dataset.pictures(Status.CONFIRMED)
+
+
+def _from_collection(folder: Path, split: str | None) -> Dataset:
+    pictures = confirmed_in(folder)
+    split = split or next(
+        (name for name in ("val", "test") if any(each.split == name for each in pictures)), None
+    )
+    if not (pictures := [each for each in pictures if split in (None, each.split, "all")]):
+        raise HogEyeError(f"{folder}: has no confirmed picture" + (f" in {split}" if split else ""))
+    return Dataset(split, list(map(from_picture, pictures)))
 
 
 def _from_yolo(path: Path, pigs: list[yolo.LabelledPig]) -> LabelledPhoto:

@@ -1,10 +1,12 @@
 """YOLO folders: `images/SPLIT/NAME.jpg`, with a line for each pig in `labels/SPLIT/NAME.txt`."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeVar
 
+import numpy as np
 import yaml
 
 from ..core.errors import HogEyeError
@@ -14,6 +16,16 @@ from ..rules.hogs import Pose
 
 DESCRIPTION_FILE = "data.yaml"
 _OTHER_NAME = {"val": "valid", "valid": "val"}
+_OVERHANG = 0.5  # how far past the picture a share may reach, and still not be a number of pixels
+_POSES = {pose.replace("_", ""): pose for pose in Pose} | {
+    "jowler": Pose.LEANING_JOWLER,
+    "dotup": Pose.SIDE_DOT,
+    "sidedotup": Pose.SIDE_DOT,
+    "dotdown": Pose.SIDE,
+    "sidedotdown": Pose.SIDE,
+    "sidenodot": Pose.SIDE,
+}
+Class = TypeVar("Class")
 
 
 @dataclass(frozen=True)
@@ -58,18 +70,25 @@ def standard_spelling(name: object) -> str:
     return re.sub(r"[\s_-]+", "_", str(name).strip().lower())
 
 
+def pose_named(name: object) -> Pose | None:
+    """However it is spaced or capitalised."""
+    return _POSES.get(re.sub(r"[\W_]+", "", str(name).lower()))
+
+
 def write_labels(path: Path, boxes: Iterable[tuple[int, Box]], width: int, height: int) -> None:
     lines = [
-        f"{kind} {box.centre[0] / width:.5f} {box.centre[1] / height:.5f} "
-        f"{box.width / width:.5f} {box.height / height:.5f}\n"
+        f"{kind} {box.centre[0] / width:.6f} {box.centre[1] / height:.6f} "
+        f"{box.width / width:.6f} {box.height / height:.6f}\n"
         for kind, box in boxes
     ]
     path.write_text("".join(lines))
 
 
-def write_description(folder: Path, names: Sequence[str], train: str | list[str], val: str) -> Path:
-    path = folder / DESCRIPTION_FILE
-    path.write_text(yaml.safe_dump({"train": train, "val": val, "names": dict(enumerate(map(str, names)))}))
+def write_description(
+    folder: Path, names: Sequence[str], train: str | list[str], val: str, **more: str
+) -> Path:
+    path, classes = folder / DESCRIPTION_FILE, dict(enumerate(map(str, names)))
+    path.write_text(yaml.safe_dump({"train": train, "val": val, **more, "names": classes}))
     return path
 
 
@@ -82,47 +101,60 @@ def _splits(folder: Path) -> dict[str, tuple[Path, Path]]:
     return splits or unsplit
 
 
-def _class_poses(description: Path) -> dict[int, Pose]:
+def class_names(description: Path) -> dict[int, str]:
     try:
         names = yaml.safe_load(description.read_bytes())["names"]
-        numbered = {
-            int(number): name
-            for number, name in (names.items() if isinstance(names, dict) else enumerate(names))
-        }
+        numbered = names.items() if isinstance(names, dict) else enumerate(names)
+        return {int(number): str(name) for number, name in numbered}
     except OSError as error:
         raise HogEyeError(f"{description}: {error.strerror}") from error
     except yaml.YAMLError as error:
         raise HogEyeError(f"{description}: not YAML in UTF-8 ({str(error).splitlines()[0]})") from error
     except (KeyError, TypeError, ValueError, RecursionError) as error:
         raise HogEyeError(f"{description}: `names` must list poses among {', '.join(Pose)}") from error
-    poses = {number: standard_spelling(name) for number, name in numbered.items()}
-    for number, pose in poses.items():
-        if pose not in list(Pose):
-            raise HogEyeError(
-                f"{description}: rename the class `{numbered[number]}` as one of {', '.join(Pose)}"
-            )
-    return {number: Pose(pose) for number, pose in poses.items()}
 
 
-def _read_labels(path: Path, poses: dict[int, Pose]) -> list[LabelledPig]:
-    pigs = []
-    # As in Ultralytics, a picture with no label file holds nothing.
-    lines = path.read_text("utf-8-sig", "replace").splitlines() if path.exists() else []
-    for number, line in enumerate(lines, 1):
+def read_text(path: Path) -> str:
+    try:
+        return path.read_text("utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise HogEyeError(f"{path}: not text in UTF-8; save it as that") from error
+
+
+def read_shapes(path: Path, classes: Mapping[int, Class]) -> list[tuple[Class, Box]]:
+    """Each line's class, and its box or the box around its polygon, in shares of the picture."""
+    shapes = []
+    for number, line in enumerate(read_text(path).splitlines(), 1):
         if not line.strip():
             continue
         try:
             kind, *shares = line.split()
-            x, y, width, height = map(float, shares)
-            if not (0 <= x <= 1 and 0 <= y <= 1 and 0 < width <= 1 and 0 < height <= 1):
-                raise ValueError("outside the picture")
-            pigs.append(
-                LabelledPig(
-                    poses[int(kind)], Box(x - width / 2, y - height / 2, x + width / 2, y + height / 2)
-                )
-            )
+            shapes.append((classes[int(kind)], _box(list(map(float, shares)))))
         except (KeyError, ValueError) as error:
             raise HogEyeError(
-                f"{path}, line {number}: not a known class and four shares from 0 to 1"
+                f"{path}, line {number}: not a known class and a box or a polygon in shares from 0 to 1"
             ) from error
-    return pigs
+    return shapes
+
+
+def _box(shares: list[float]) -> Box:
+    if not all(-_OVERHANG <= share <= 1 + _OVERHANG for share in shares):
+        raise ValueError("in pixels, or no number")
+    if len(shares) >= 6 and not len(shares) % 2:
+        return Box.around(np.reshape(shares, (-1, 2)))
+    x, y, width, height = shares[:4] if len(shares) == 5 else shares  # A fifth is a prediction's confidence.
+    return Box(x - width / 2, y - height / 2, x + width / 2, y + height / 2)
+
+
+def _class_poses(description: Path) -> dict[int, Pose]:
+    poses = {}
+    for number, name in class_names(description).items():
+        if not (pose := pose_named(name)):
+            raise HogEyeError(f"{description}: rename the class `{name}` as one of {', '.join(Pose)}")
+        poses[number] = pose
+    return poses
+
+
+def _read_labels(path: Path, poses: dict[int, Pose]) -> list[LabelledPig]:
+    """As in Ultralytics, a picture with no label file holds nothing."""
+    return [LabelledPig(*shape) for shape in read_shapes(path, poses)] if path.exists() else []

@@ -40,6 +40,11 @@ class CropNetwork:
         outputs = self._session.run(list(OUTPUTS), {"crops": window.cut(picture)[None]})
         return _sighting(picture, window, *(np.asarray(output)[0] for output in outputs))
 
+    def rate(self, crops: Array) -> tuple[Array, Array]:
+        """For each of a batch: the chance of each Pose and then of no pig, and its mask's crispness."""
+        poses, _, masks = map(np.asarray, self._session.run(list(OUTPUTS), {"crops": crops}))
+        return np.array(list(map(softmax, poses))), np.array([_crispness(mask[0]) for mask in masks])
+
 
 def _sighting(picture: Array, window: Window, pose: Array, rotation: Array, masks: Array) -> Sighting | None:
     outline, other = (
@@ -54,8 +59,12 @@ def _sighting(picture: Array, window: Window, pose: Array, rotation: Array, mask
         rotation=nearest_rotation(rotation.reshape(3, 3)),
         outline=outline,
         neighbour=None if other is None else Box.around(other),
-        crispness=float((masks[0] > _SURE_LOGIT).sum() / (masks[0] > -_SURE_LOGIT).sum()),
+        crispness=_crispness(masks[0]),
     )
+
+
+def _crispness(mask_logits: Array) -> float:
+    return float((mask_logits > _SURE_LOGIT).sum() / max((mask_logits > -_SURE_LOGIT).sum(), 1))
 
 
 def _outline(mask_logits: Array) -> Array | None:

@@ -66,3 +66,7 @@ Admitted = Annotated[Viewer, Depends(_admitted)]
 def require_role(viewer: Viewer, *roles: Role) -> None:
     if viewer.role not in roles:
         raise HTTPException(403, "This screen may not do that.")
+
+
+async def runs_the_camera(viewer: Admitted) -> None:
+    require_role(viewer, Role.SWINEHERD, Role.TABLE)

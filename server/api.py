@@ -6,21 +6,21 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Body, Depends, HTTPException, Query, Response
 from pydantic import BaseModel
 
+from ..core.tray_choice import TrayChoice
 from ..rules.hogs import Contact, Hog, Landing, Motion, Place, Pose, Toss
 from ..rules.play import Role
 from ..vision.throws import Phase
 from . import history
-from .access import Admitted, Viewer, require_role
+from .access import Admitted, runs_the_camera
 from .log.position import Position
 from .log.referee import Asker
 from .log.steps import adapter_of
 from .log.throws import Correction, ThrowJson
 from .table import Status, Table
-from .tray_choice import TrayChoice
+from .web import image_response
 
 _LISTED_THROWS = 100
 _Id = Annotated[int, Body(ge=0, lt=2**62, embed=True)]
-_PRIVATE = {"Cache-Control": "private, max-age=86400", "Cross-Origin-Resource-Policy": "same-origin"}
 
 
 class GameJson(BaseModel):
@@ -42,6 +42,7 @@ class StateJson(BaseModel):
     has_tray: bool
     phase: Phase
     pigs_in_view: int
+    recording: bool
     hint: str | None
     at: str
     game: GameJson
@@ -57,6 +58,10 @@ class TypedHog(BaseModel, extra="forbid"):
 class TypedThrow(BaseModel, extra="forbid"):
     hogs: tuple[TypedHog, TypedHog]
     contact: Contact = Contact.APART
+
+
+class Done(BaseModel):
+    message: str
 
 
 class GameSummary(BaseModel):
@@ -156,12 +161,12 @@ def router(table: Table) -> APIRouter:
     @api.get("/pictures", response_class=Response)
     def picture(viewer: Admitted, id: Annotated[int, Query(ge=0, lt=2**62)]) -> Response:
         """A throw's picture, as JPEG."""
-        return _image(referee.position.store.picture(id), "image/jpeg")
+        return image_response(referee.position.store.picture(id))
 
     @api.get("/replay", response_class=Response)
     def replay(viewer: Admitted) -> Response:
         """The camera's last throw, slowed down, as WebP."""
-        return _image(table.clip and table.clip.webp, "image/webp")
+        return image_response(table.witness.last and table.witness.last.clip.webp, "image/webp")
 
     @api.get("/history.json")
     def history_as_json(viewer: Admitted, response: Response) -> history.Export:
@@ -172,21 +177,33 @@ def router(table: Table) -> APIRouter:
     def history_as_csv(viewer: Admitted) -> Response:
         return Response(history.as_csv(referee.position), 200, _download("csv"), "text/csv")
 
-    @api.post("/source/demo", status_code=202)
-    async def use_demo(viewer: Admitted) -> None:
-        _runs_the_camera(viewer)
+    camera = APIRouter(dependencies=[Depends(runs_the_camera)])
+
+    @camera.post("/source/demo", status_code=202)
+    async def use_demo() -> None:
         table.use_demo()
 
-    @api.post("/source/camera", status_code=202)
-    async def use_camera(viewer: Admitted) -> None:
-        _runs_the_camera(viewer)
+    @camera.post("/source/camera", status_code=202)
+    async def use_camera() -> None:
         table.use_camera()
 
-    @api.put("/tray", status_code=204)
-    def choose_tray(viewer: Admitted, choice: TrayChoice) -> None:
-        _runs_the_camera(viewer)
+    @camera.post("/recording", status_code=202)
+    async def record(on: Annotated[bool, Body(embed=True)]) -> None:
+        """From the next frame."""
+        table.witness.wants_recording = on
+
+    @camera.post("/clips")
+    def save_throw() -> Done:
+        """Save the camera's last throw as a recording."""
+        return Done(
+            message=f"Saved as {table.witness.save_last_throw()}, with a file of the throw beside it."
+        )
+
+    @camera.put("/tray", status_code=204)
+    def choose_tray(choice: TrayChoice) -> None:
         table.choose_tray(choice)
 
+    api.include_router(camera)
     return api
 
 
@@ -194,16 +211,6 @@ def _motion_of(hog: TypedHog) -> Motion:
     if hog.thrown:
         return Motion.THROWN
     return Motion.JOSTLED if hog.pose or hog.place is Place.ESCAPED else Motion.STAYED
-
-
-def _runs_the_camera(viewer: Viewer) -> None:
-    require_role(viewer, Role.SWINEHERD, Role.TABLE)
-
-
-def _image(content: bytes | None, kind: str) -> Response:
-    if not content:
-        raise HTTPException(404, "That picture isn't kept.")
-    return Response(content, headers=_PRIVATE, media_type=kind)
 
 
 def _download(suffix: str) -> dict[str, str]:

@@ -2,6 +2,7 @@
 
 import re
 import time
+from collections.abc import Mapping
 
 from starlette.datastructures import Headers
 from starlette.responses import JSONResponse
@@ -18,7 +19,9 @@ _LAN_HOST = re.compile(r"(\d{1,3}(\.\d{1,3}){3}|localhost)(:\d+)?")
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, lan: bool) -> None:
+    def __init__(self, app: ASGIApp, lan: bool, uploads: Mapping[str, int] | None = None) -> None:
+        """`uploads` gives the paths that take more bytes, and how many."""
+        self._uploads = uploads or {}
         self._app, self._host = app, _LAN_HOST if lan else _LOOPBACK_HOST
         self._paid_up: dict[str, float] = {}  # when each address will have its whole burst again
         self._sockets = 0
@@ -49,8 +52,9 @@ class Guard:
             or embedded
         ):
             return 403, "HogEye answers only its own pages."
-        if "transfer-encoding" in headers or not length.isdecimal() or int(length) > MOST_BYTES:
-            return 413, f"A request must state its length, which is at most {MOST_BYTES} bytes."
+        most = self._uploads.get(scope["path"], MOST_BYTES)
+        if "transfer-encoding" in headers or not length.isdecimal() or int(length) > most:
+            return 413, f"A request must state its length, which is at most {most:,} bytes."
         if (scope["type"] == "websocket" and self._sockets >= MOST_SOCKETS) or not self._can_pay(scope):
             return 429, "Too much at once. Try again in a moment."
         return None

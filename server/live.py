@@ -12,7 +12,8 @@ from ..rules.play import Role
 from .access import Admitted, require_role
 from .api import latest_throws
 from .screens import Screens
-from .table import Table, View
+from .table import Table
+from .witness import View
 
 Listeners = set[Callable[[], object]]
 _HEARTBEAT_SECONDS = 5.0
@@ -113,5 +114,5 @@ async def _changes(sources: tuple[Listeners, ...]) -> AsyncGenerator[bool, None]
 
 def _outlines(view: View) -> dict[str, Any]:
     pigs = [{"name": hog.label, "box": hog.box, "outline": hog.outline} for hog in view.reading.hogs]
-    (height, width), tray = view.pixels.shape[:2], view.reading.tray
+    (height, width), tray = view.frame.pixels.shape[:2], view.reading.tray
     return {"width": width, "height": height, "floor": tray.floor if tray else [], "pigs": pigs}

@@ -1,11 +1,16 @@
-"""The address by which phones reach this computer."""
+"""Listening on a port, and the address by which phones reach it."""
 
+import errno
+import socket
 from ipaddress import ip_address
 
 import ifaddr
+import uvicorn
+from fastapi import FastAPI
 
 from ..core.errors import HogEyeError
 
+LOOPBACK = "127.0.0.1"
 _HOME_PREFIXES = ("192.168.", "10.")  # Containers and virtual machines mostly take 172.
 
 
@@ -18,3 +23,28 @@ def lan_addresses() -> list[str]:
     if not usable:
         raise HogEyeError("This computer is on no network: join one, or play without --lan")
     return sorted(usable, key=lambda address: [not address.startswith(prefix) for prefix in _HOME_PREFIXES])
+
+
+def listen(address: str, port: int) -> socket.socket:
+    try:
+        listener = socket.create_server((address, port))
+    except OSError as error:
+        cause = "is busy (is HogEye already running?)" if error.errno == errno.EADDRINUSE else "can't be used"
+        raise HogEyeError(f"Port {port} {cause}: choose another with --port") from error
+    # Or a small message would wait up to 40 ms for the last to be acknowledged.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def run(app: FastAPI, listener: socket.socket) -> None:
+    """Until Ctrl-C."""
+    config = uvicorn.Config(
+        app,
+        log_level="error",
+        lifespan="off",
+        proxy_headers=False,
+        ws_per_message_deflate=False,  # JPEGs don't shrink
+        ws_max_size=4096,
+        timeout_graceful_shutdown=1,
+    )
+    uvicorn.Server(config).run([listener])

@@ -11,9 +11,9 @@ from . import history
 from .access import Key, Keys, Viewer, admit, require_role
 from .screens import PATHS, Screens
 from .table import Table
+from .web import page_response
 
 _THROWS_A_PAGE = 20
-_POLICY = "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'none'"
 _YEAR = 365 * 86400
 
 
@@ -23,12 +23,7 @@ def router(table: Table, screens: Screens, keys: Keys) -> APIRouter:
     def page(viewer: Viewer, screen: str, body: str) -> HTMLResponse:
         # A page that frames the overlay has to know its secret, as the local file does.
         framable = screen == Role.OVERLAY and viewer.key == keys.signed(Role.OVERLAY)
-        headers = {
-            "Content-Security-Policy": _POLICY + ("" if framable else "; frame-ancestors 'none'"),
-            "Referrer-Policy": "same-origin",
-            "Cache-Control": "no-store",
-        }
-        return HTMLResponse(screens.page(viewer, body, screen), headers=headers)
+        return page_response(screens.page(viewer, body, screen), framable)
 
     def add_screen(role: Role, path: str) -> None:
         @pages.get(path)

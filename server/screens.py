@@ -1,35 +1,23 @@
 """Rendering each role's screen from the game's position and the camera's state."""
 
-import json
 import time
 from functools import cache, partial
-from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
-
-from ..rules import hogs
 from ..rules.games import GAMES
-from ..rules.play import Role, counted
+from ..rules.play import Role
 from .access import Keys, Viewer
 from .history import local_time
 from .log.position import Position
 from .table import Table
+from .web import templates
 
 PATHS = {Role.TABLE: "/", Role.SWINEHERD: "/swineherd", Role.PLAYER: "/join", Role.OVERLAY: "/overlay"}
 _MOST_KEPT = 64
 
-_templates = Environment(
-    loader=FileSystemLoader(Path(__file__).with_name("templates")),
-    autoescape=True,
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-    auto_reload=False,
-)
-_templates.globals |= {"hogs": hogs, "games": GAMES, "counted": counted}
-_templates.filters |= {"json": json.dumps, "local_time": local_time}
+templates.globals |= {"games": GAMES}
+templates.filters |= {"local_time": local_time}
 
 
 def link_to(role: Role, keys: Keys) -> str:
@@ -52,7 +40,7 @@ class Screens:
         return self._kept[viewer][1]
 
     def page(self, viewer: Viewer, body: str, screen: str) -> str:
-        return _templates.get_template("page.html").render(
+        return templates.get_template("page.html").render(
             viewer=viewer, body=body, screen=screen, now=time.time()
         )
 
@@ -61,7 +49,7 @@ class Screens:
         links = {role: self.home + link_to(role, self._keys) for role in Role}
         if self._keys.lan and viewer.role is not Role.SWINEHERD:
             links = {Role.PLAYER: links[Role.PLAYER]} if viewer.role is Role.TABLE else {}
-        return _templates.get_template(template).render(
+        return templates.get_template(template).render(
             here=here,
             game=here.game,
             book=here.game.book,

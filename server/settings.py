@@ -7,7 +7,7 @@ from pydantic import BaseModel, ValidationError
 
 from ..core.errors import HogEyeError
 from ..core.files import replacing
-from .tray_choice import TrayChoice
+from ..core.tray_choice import TrayChoice
 
 _FILE = "settings.json"
 

@@ -6,34 +6,28 @@ from concurrent.futures import Future
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from enum import StrEnum
-from functools import cached_property, partial
+from functools import partial
 from pathlib import Path
 from queue import Empty, SimpleQueue
 from threading import Lock, Thread
 from typing import Any
 
-import cv2
-
 from ..core.errors import HogEyeError
-from ..core.geometry import Array
-from ..core.pictures import shrink
-from ..core.reading import Reading, Throw
+from ..core.reading import Reading
+from ..core.tray_choice import FIND_IT, TrayChoice
+from ..vision.reader import Reader
 from ..vision.sources import DEMO, Source, open_any_camera, open_source, reopen_camera
 from ..vision.throws import Phase, ThrowFollower
-from ..vision.watch import Eye
-from .clips import Clip, Rewind
-from .log.referee import Referee, Sighted
-from .log.store import CannotSave
+from .log.referee import Referee
 from .settings import Settings
-from .tray_choice import TrayChoice
+from .teaching import Teaching
+from .witness import View, Witness
 
-_PREVIEW_SIDE = 1280
 _CAMERA_WARM_UP = 1.0  # seconds in which a live picture's exposure and focus settle
 _RETRY_SECONDS = 2.0
 _QUICK_FAILURE = 1.5  # seconds: a source that takes longer to open does so behind the page
 
 _SET_DOWN = "Put down by hand, so not a throw"
-_FIND_IT = TrayChoice()
 
 Opener = Callable[[], Source]
 
@@ -56,23 +50,14 @@ class State:
     has_tray: bool = False
     phase: Phase = Phase.READY
     pigs_in_view: int = 0
+    recording: bool = False
     hint: str | None = None  # what to change, when the picture may be why a pig isn't seen
 
 
-@dataclass(frozen=True, eq=False)
-class View:
-    pixels: Array
-    reading: Reading
-
-    @cached_property
-    def jpeg(self) -> bytes:
-        """Encoded once, and only if a screen asks."""
-        preview = shrink(self.pixels, _PREVIEW_SIDE / max(self.pixels.shape))
-        return cv2.imencode(".jpg", preview, [cv2.IMWRITE_JPEG_QUALITY, 80])[1].tobytes()
-
-
 class Table:
-    def __init__(self, reader: Eye, referee: Referee, data_dir: Path, report: Callable[[str], None]) -> None:
+    def __init__(
+        self, reader: Reader, referee: Referee, data_dir: Path, report: Callable[[str], None]
+    ) -> None:
         """`report` is told each new problem, and what a camera granted, in one line."""
         self._reader, self._data_dir, self._report = reader, data_dir, report
         self._settings = Settings.load(data_dir)
@@ -82,7 +67,8 @@ class Table:
         self.state = State()
         self.view: View | None = None
         self.referee = referee
-        self.clip: Clip | None = None  # of the camera's last throw
+        self.teaching = Teaching(reader, referee, data_dir, report)
+        self.witness = Witness(referee, data_dir, report)
         # Called on the table's thread: after a change of state, and after each picture.
         self.listeners: set[Callable[[], object]] = set()
         self.viewers: set[Callable[[], object]] = set()
@@ -173,47 +159,35 @@ class Table:
         if source.granted:
             self._report(f"{source.name} gives {source.granted}")
         self._publish(source=source.name, granted=source.granted)
-        follower, rewind = ThrowFollower(self._reader, _CAMERA_WARM_UP * source.live), Rewind()
-        logged: dict[int, tuple[int, int]] = {}  # what the log calls the follower's last throw
-
-        def hand_on(throw: Throw | None) -> None:
-            nonlocal logged
-            if throw and (view := self.view):
-                sighted = Sighted(throw, source.name, view.pixels.shape[1::-1], view.jpeg)
-                self.clip = rewind.clip()
-                try:
-                    logged = {throw.id: self.referee.see(sighted, logged.get(throw.id))}
-                except CannotSave as error:
-                    self._report(str(error))
-
-        in_use = None
+        follower = ThrowFollower(self._reader, _CAMERA_WARM_UP * source.live)
         try:
             with closing(source.frames) as frames:
                 for frame in frames:
                     if not self._requests.empty():
                         return
-                    choice, size = self._settings.trays.get(source.name, _FIND_IT), frame.pixels.shape[1::-1]
-                    if in_use != (choice, size):
-                        in_use = choice, size
-                        follower.use_tray(choice.mode == "auto", choice.drawn(size))
+                    follower.tray = choice = self._settings.trays.get(source.name, FIND_IT)
                     throw, reading = follower.update(frame), follower.reading
-                    self.view = View(frame.pixels, reading)
-                    rewind.add(frame)
-                    hand_on(throw)
+                    self.view = View(frame, reading)
+                    self.witness.see(self.view, choice)
+                    if throw:
+                        self.witness.call(throw, self.view, source.name, choice)
                     _tell(self.viewers)
                     self._publish(
                         status=Status.PLAYING,
                         problem=None,
                         phase=follower.phase,
                         reconnecting=False,
+                        recording=self.witness.recording is not None,
                         tray_mode=choice.mode,
                         has_tray=reading.tray is not None,
                         pigs_in_view=len(reading.hogs),
                         hint=_SET_DOWN if follower.set_down and reading.hogs else _hint(reading),
                     )
         finally:
-            hand_on(follower.finish())
-            self._publish(phase=follower.phase)
+            if (throw := follower.finish()) and self.view:
+                self.witness.call(throw, self.view, source.name, follower.tray)
+            self.witness.end_of_source()
+            self._publish(phase=follower.phase, recording=False)
         self._publish(status=Status.ENDED)
 
     def _fail(self, problem: str, retrying: bool) -> None:

@@ -84,12 +84,12 @@ def evaluate(
     photos: Sequence[LabelledPhoto], reader: Reader, fixed_camera: bool, progress: Progress
 ) -> Iterator[MarkedPhoto]:
     """With a fixed camera, each folder's photos are the throws of one game, each read after the last."""
-    games: dict[Path, Memory] = defaultdict(Memory)
+    games: dict[Path | str, Memory] = defaultdict(Memory)
     for done, photo in enumerate(photos, 1):
         picture = read_photo(photo.path)
         if fixed_camera:
-            memory = reader.survey(picture, games[photo.path.parent])
-            reading, games[photo.path.parent] = reader.judge(picture, memory)
+            game = photo.path.parent if photo.recording is None else photo.recording
+            reading, games[game] = reader.judge(picture, reader.survey(picture, games[game]))
         else:
             reading = reader.read(picture)
         yield mark(photo, photo.boxes(*picture.shape[1::-1]) if photo.boxes else None, reading)

@@ -1,6 +1,6 @@
 """Real photos of pigs, labelled by networks taught on renders, and redressed as other editions."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,15 +9,17 @@ import numpy as np
 
 from ..core.geometry import Array, Box
 from ..core.photos import read_photo
+from ..datasets.labelled import LabelledPhoto
 from ..datasets.sim.chance import Rng
 from ..datasets.sim.paint import PIG_SKINS, colour_among
 from ..datasets.sim.surfaces import random_surface
-from ..datasets.yolo import LabelledPig
 from ..models.crop_network import CropNetwork
 from ..models.pose_network import PoseNetwork
 from ..rules.hogs import Pose
 from ..vision.poses import PRIOR, offset_of
 from ..vision.slant import Lie, Slant
+
+_SURROUNDINGS = 0.5  # pig lengths on each side
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,30 +40,48 @@ def shoot_of(photo: Path) -> str:
 
 
 def label_real_pigs(
-    labelled: Mapping[Path, Sequence[LabelledPig]], crop_network: CropNetwork, pose_network: PoseNetwork
+    photos: Sequence[LabelledPhoto], crop_network: CropNetwork, pose_network: PoseNetwork
 ) -> list[RealPig]:
-    """The photos of one pig. The labelled boxes may be loose: they only seed the outline."""
+    """The labelled boxes may be loose: they only seed the outline."""
     pigs = []
-    for path, labels in labelled.items():
-        if len(labels) != 1:
-            continue
-        picture = read_photo(path)
-        seed = labels[0].box(*picture.shape[1::-1])
-        sighting = None
-        for _ in range(3):
-            sighting = crop_network.look(picture, sighting.box if sighting else seed)
-        if sighting is None or sighting.box.iou(seed) < 0.3:
-            continue
-        mask = np.zeros(picture.shape[:2], np.uint8)
-        cv2.fillPoly(mask, [np.rint((sighting.outline - 0.5) * 4).astype(np.int32)], (255,), cv2.LINE_AA, 2)
-        rough = pose_network.study(picture, sighting, sighting.rotation, thorough=False)
-        study = pose_network.study(picture, sighting, rough.rotation, thorough=True)
-        lie = Lie(np.ones(len(Pose)), study.rotation, study.error, offset_of(sighting, picture))
-        odds = np.log(Slant.unknown().weigh([lie])[0][0] * PRIOR + 1e-6)
-        pigs.append(
-            RealPig(picture, labels[0].pose, shoot_of(path), sighting.outline, mask, study.rotation, odds)
+    for photo in photos:
+        whole, shoot = (
+            read_photo(photo.path),
+            shoot_of(photo.path) if photo.recording is None else photo.recording,
         )
+        boxes = photo.boxes(*whole.shape[1::-1]) if photo.boxes else []
+        for index, pose in enumerate(photo.poses[: len(boxes)]):
+            if pose and (part := _alone(whole, boxes, index)):
+                pigs += filter(None, [_outlined(*part, pose, shoot, crop_network, pose_network)])
     return pigs
+
+
+def _alone(picture: Array, boxes: Sequence[Box], index: int) -> tuple[Array, Box] | None:
+    """A part of the picture with only this pig, and its box there. Another would be taught as background."""
+    if len(boxes) == 1:
+        return picture, boxes[0]
+    around = boxes[index].widened(_SURROUNDINGS)
+    if sum(bool(around.shared_area(box)) for box in boxes) > 1:
+        return None
+    left, top, right, bottom = np.maximum(around, 0).astype(int).tolist()
+    return picture[top:bottom, left:right].copy(), Box(*np.subtract(boxes[index], (left, top) * 2))
+
+
+def _outlined(
+    picture: Array, seed: Box, pose: Pose, shoot: str, crop_network: CropNetwork, pose_network: PoseNetwork
+) -> RealPig | None:
+    sighting = None
+    for _ in range(3):
+        sighting = crop_network.look(picture, sighting.box if sighting else seed)
+    if sighting is None or sighting.box.iou(seed) < 0.3:
+        return None
+    mask = np.zeros(picture.shape[:2], np.uint8)
+    cv2.fillPoly(mask, [np.rint((sighting.outline - 0.5) * 4).astype(np.int32)], (255,), cv2.LINE_AA, 2)
+    rough = pose_network.study(picture, sighting, sighting.rotation, thorough=False)
+    study = pose_network.study(picture, sighting, rough.rotation, thorough=True)
+    lie = Lie(np.ones(len(Pose)), study.rotation, study.error, offset_of(sighting, picture))
+    odds = np.log(Slant.unknown().weigh([lie])[0][0] * PRIOR + 1e-6)
+    return RealPig(picture, pose, shoot, sighting.outline, mask, study.rotation, odds)
 
 
 def redress(

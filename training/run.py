@@ -2,7 +2,7 @@
 
 import json
 import shutil
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -12,8 +12,8 @@ from ..core.geometry import Array
 from ..core.photos import photos_in, read_photo
 from ..core.pictures import shrink
 from ..core.progress import Progress
-from ..datasets import yolo
 from ..datasets.folders import claim
+from ..datasets.labelled import confirmed_in, from_picture, read_dataset
 from ..datasets.sim.dataset import Recipe, simulate
 from ..models.crop_network import CropNetwork
 from ..models.pose_network import PoseNetwork
@@ -58,7 +58,13 @@ _EDGE_VIEWS, _EDGE_STEPS = 7_000, 10_000
 
 class Run:
     def __init__(
-        self, folder: Path, photos: Path | None, effort: float, seed: int, progress: Progress
+        self,
+        folder: Path,
+        photos: Path | None,
+        effort: float,
+        seed: int,
+        progress: Progress,
+        datasets: Sequence[Path] = (),
     ) -> None:
         """`photos` holds `pigs`, a YOLO folder, and may hold pigless `textures`, `clutter` and `hands`."""
         self._folder, self._effort, self._seed, self._progress = folder, effort, seed, progress
@@ -66,7 +72,12 @@ class Run:
         self._backgrounds = tuple(photos / name for name in ("textures", "clutter") if photos and kinds[name])
         self._background_photos = [photo for path in self._backgrounds for photo in kinds[path.name]]
         self._negative_photos = [photo for found in kinds.values() for photo in found]
-        self._labelled = yolo.read_split(photos / "pigs", "train") if photos else {}
+        self._labelled = read_dataset(photos / "pigs", "train").photos if photos else []
+        self._bare_photos = [photo.path for photo in self._labelled[::5]]  # which show no tray
+        for dataset in datasets:
+            self._labelled += [
+                from_picture(each) for each in confirmed_in(dataset) if each.split in ("", "train")
+            ]
         counts = {"real": len(self._labelled), "negatives": len(self._negative_photos)}
         claim(folder, {"effort": effort, "seed": seed, **counts})
         self.weights = folder / "weights"
@@ -114,7 +125,7 @@ class Run:
         export_detector(checkpoint, self.weights / DETECTOR_FILE)
 
     def build_tray_network(self) -> None:
-        bare = self._negatives + [read_photo(photo) for photo in list(self._labelled)[::5]]
+        bare = self._negatives + [read_photo(photo) for photo in self._bare_photos]
         samples = TraySamples((self._tray_views, self._edge_views), self._cutouts, _small(bare))
         course = Course(TrayModel, samples.batch, self._scaled(_TRAY_STEPS), self._seed + 5, batch_size=24)
         self._teach("tray", course, self.weights / TRAY_NETWORK_FILE)

@@ -10,6 +10,7 @@ import numpy as np
 
 from ..core.geometry import Array, Box
 from ..core.pictures import shrink
+from ..core.repaint import Repaint
 from ..core.tray import Tray
 from .changes import Changes
 from .motion import changed_pixels
@@ -55,6 +56,11 @@ class Memory:
                 (left, top), (right, bottom) = np.maximum(corners, 0).astype(int)
                 small[top:bottom, left:right] = self.bare_table[top:bottom, left:right]
         return replace(self, bare_table=small)
+
+    def for_repainted(self, repaint: Repaint) -> Self:
+        return (
+            self if self.bare_table is None else replace(self, bare_table=repaint.applied_to(self.bare_table))
+        )
 
     def new_things(self, picture: Array) -> list[Box]:
         """Around what lies on the table that didn't before, the largest first. A hand is too large."""

@@ -1,6 +1,7 @@
 """From a picture to a reading. Photos, videos and live cameras all come through here."""
 
 from collections.abc import Mapping, Sequence
+from copy import copy
 from dataclasses import replace
 from pathlib import Path
 
@@ -8,6 +9,7 @@ import numpy as np
 
 from ..core.geometry import Array, Box
 from ..core.reading import Reading, SeenHog
+from ..core.repaint import Repaint
 from ..models import runtime
 from ..models.contact_network import ContactNetwork
 from ..models.crop_network import CropNetwork, Sighting
@@ -28,19 +30,28 @@ from .slant import Slant
 from .survey import Survey
 from .tray_finder import find_trays
 
+_PLAIN_PAIR, _PLAINER = 1.3, 0.08  # sums of two masks' crispness
 _APART = np.array([contact is Contact.APART for contact in Contact], float)
 
 
 class Reader:
     def __init__(self, weights: Path = runtime.SHIPPED_WEIGHTS) -> None:
+        self.weights = weights
+        self.repaint: Repaint | None = None  # what it has been taught of its owner's pigs
         detector = Detector(weights / runtime.DETECTOR_FILE)
-        self._crop_network = CropNetwork(weights / runtime.CROP_NETWORK_FILE)
+        self.crop_network = CropNetwork(weights / runtime.CROP_NETWORK_FILE)
         self._pose_network = PoseNetwork(weights / runtime.POSE_NETWORK_FILE)
         self._contact_network = ContactNetwork(weights / runtime.CONTACT_NETWORK_FILE)
         self._tray_network = MaskNetwork(weights / runtime.TRAY_NETWORK_FILE)
         self._edge_network = MaskNetwork(weights / runtime.EDGE_NETWORK_FILE)
         self._change_network = MaskNetwork(weights / runtime.CHANGE_NETWORK_FILE)
-        self._finder = PigFinder(detector, self._crop_network, self._pose_network)
+        self._finder = PigFinder(detector, self.crop_network, self._pose_network)
+
+    def repainting(self, repaint: Repaint | None) -> "Reader":
+        """The same networks, taught otherwise."""
+        other = copy(self)
+        other.repaint = repaint
+        return other
 
     def read(self, picture: Array, find_tray: bool = True) -> Reading:
         """A photo on its own."""
@@ -64,7 +75,7 @@ class Reader:
 
     def glance(self, picture: Array, memory: Memory) -> Reading:
         """A quick look, enough to follow pigs that may still be moving. It judges no contact or place."""
-        sightings, suspects = self._finder.find(picture, memory)
+        picture, sightings, suspects = self._find(picture, memory)
         pigs = [Posed(pig, pig.pose_chances, pig.rotation) for pig in sightings]
         doubt = count_doubt(picture, pigs, suspects)
         return Reading(tuple(map(_seen, pigs)), doubts=(doubt,) if doubt else ())
@@ -72,8 +83,18 @@ class Reader:
     def changes(self, picture: Array, backdrop: Array, pig_span: float) -> Changes:
         return find_changes(self._change_network, picture, backdrop, pig_span)
 
+    def _find(self, picture: Array, memory: Memory) -> tuple[Array, list[Sighting], list[Box]]:
+        """In the picture as it is, unless a lesson's repaint shows the pigs more plainly."""
+        pigs, suspects = self._finder.find(picture, memory)
+        if self.repaint and _plainness(pigs) < _PLAIN_PAIR:
+            repainted = self.repaint.applied_to(picture)
+            others, other_suspects = self._finder.find(repainted, memory.for_repainted(self.repaint))
+            if _plainness(others) > _plainness(pigs) + _PLAINER:
+                return repainted, others, other_suspects
+        return picture, pigs, suspects
+
     def _settle(self, picture: Array, memory: Memory) -> tuple[Reading, Slant]:
-        sightings, suspects = self._finder.find(picture, memory)
+        picture, sightings, suspects = self._find(picture, memory)
         pigs, slant = settle_poses(self._pose_network, picture, sightings, memory.slant)
         tray = (
             choose_pen(memory.trays, [pig.box for pig in sightings], memory.pen)
@@ -86,11 +107,14 @@ class Reader:
         contact = meeting.chances if meeting else _APART
         if meeting and pigs[0].sighting is not pigs[1].sighting:
             first, second = (
-                looked_at_again(self._crop_network, self._pose_network, picture, pig, lens)
-                for pig in pigs[:2]
+                looked_at_again(self.crop_network, self._pose_network, picture, pig, lens) for pig in pigs[:2]
             )
             contact = contact_chances(first, second, meeting, normal, lens)
         return replace(_reading(picture, pigs, places, contact, suspects), tray=tray), slant
+
+
+def _plainness(pigs: list[Sighting]) -> float:
+    return sum(pig.crispness for pig in pigs[:2])
 
 
 def _in_play(pigs: list[Posed], places: Mapping[Sighting, Array]) -> list[Posed]:

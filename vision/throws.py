@@ -5,7 +5,7 @@ from enum import StrEnum
 
 from ..core.frames import Frame
 from ..core.reading import Doubt, Reading, Throw
-from ..core.tray import Tray
+from ..core.tray_choice import FIND_IT, TrayChoice
 from ..rules.hogs import Place
 from .arrivals import Arrival
 from .memory import Memory
@@ -35,10 +35,11 @@ class Phase(StrEnum):
 
 
 class ThrowFollower:
-    def __init__(self, eye: Eye, warm_up: float = 0.0, finds_tray: bool = True) -> None:
+    def __init__(self, eye: Eye, warm_up: float = 0.0, tray: TrayChoice = FIND_IT) -> None:
         """Pigs that lie still from the first frame, or from within `warm_up` seconds, were not thrown."""
         self._eye, self._warm_up, self._caller = eye, warm_up, Caller()
-        self._first_memory = Memory(finds_tray=finds_tray)
+        self.tray = tray  # may be changed between frames
+        self._tray_in_use: TrayChoice | None = None
         self.phase = Phase.READY
         self._watch: Watch | None = None
         self._start = 0.0
@@ -59,18 +60,15 @@ class ThrowFollower:
         """Whether pigs have been put down by hand since the last throw."""
         return self._caller.set_down
 
-    def use_tray(self, finds_tray: bool, drawn: Tray | None = None) -> None:
-        """Find it, or else use the one that was drawn, or none."""
-        self._first_memory = Memory(finds_tray=finds_tray, pen=drawn)
-        if self._watch:
-            self._watch.use_tray(finds_tray, drawn)
-
     def update(self, frame: Frame) -> Throw | None:
         """Take the next frame. Gives a new throw, or an amended one under its old id, or nothing."""
         if not self._watch or self._watch.frame.pixels.shape != frame.pixels.shape:
             if frame.pixels[::8, ::8].max() < _DARK_LEVEL:  # a camera that is still waking
                 return None
-            self._watch, self._start = Watch(self._eye, self._first_memory, frame), frame.time
+            self._watch, self._start, self._tray_in_use = Watch(self._eye, Memory(), frame), frame.time, None
+        if self._tray_in_use != self.tray:
+            self._tray_in_use = self.tray
+            self._watch.use_tray(self.tray.mode == "auto", self.tray.drawn(frame.pixels.shape[1::-1]))
         self._watch.see(frame)
         return self._step(self._watch, REST_SECONDS, _WAIT_FOR_HAND)
 

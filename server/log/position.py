@@ -13,6 +13,7 @@ from .steps import Step, adapter_of, parsed, trial
 from .store import Entry, Store
 from .throws import ThrowRecord
 
+CORRECTING = "correcting throw "
 _RECENT_STEPS = 30
 
 
@@ -67,6 +68,16 @@ class Position:
     @property
     def is_held_up(self) -> bool:
         return bool(self.recent and self.recent[0].blocker)
+
+    @property
+    def just_corrected(self) -> int | None:
+        """The throw whose correction has just been made, undone or redone."""
+        entry = (
+            self.store.entry(self.entry.redo)
+            if self.entry.request.endswith('"undo"]') and self.entry.redo
+            else self.entry
+        )
+        return int(entry.label.removeprefix(CORRECTING)) if entry.label.startswith(CORRECTING) else None
 
     @cached_property
     def public_state(self) -> Any:

@@ -13,7 +13,7 @@ from ...core.reading import Throw
 from ...rules.games import DEFAULT_GAME, GAMES
 from ...rules.hogs import Toss
 from ...rules.play import Refused, Role, Who, found, require
-from .position import Position, state_after
+from .position import CORRECTING, Position, state_after
 from .sightings import record_of
 from .steps import Event, Step, adapter_of, advance, parsed
 from .store import CannotSave, Entry, Store
@@ -129,7 +129,7 @@ class Referee:
 
         def change(here: Position, who: Who, entry: Entry) -> Entry:
             _allow(here.may_correct(who, throw) and (who.role is not Role.PLAYER or correction.is_a_players))
-            return replace(entry, head=_redone(here, throw, corrected).id, label=f"correcting throw {throw}")
+            return replace(entry, head=_redone(here, throw, corrected).id, label=f"{CORRECTING}{throw}")
 
         self._request(asker, ["correct", throw, correction.model_dump(exclude_none=True)], change)
 

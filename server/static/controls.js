@@ -1,19 +1,11 @@
 // Buttons, forms and keys. The server says what each one posts: no rule of any game is here.
 
 import { address, send } from "./link.js";
+import { tell } from "./toast.js";
 
 const DOUBLE_TAP = 450;
-const toast = document.getElementById("toast");
 let latest = { request: "", time: -Infinity };
-let toastTimer;
 let typed = "";
-
-function tell(text) {
-  toast.textContent = text;
-  toast.togglePopover(true);
-  clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => toast.togglePopover(false), 5000);
-}
 
 // A field named hogs.0.place goes to {hogs: [{place}]}. A radio button's value may be JSON.
 function fieldsOf(form) {
@@ -34,14 +26,18 @@ async function post(source, fields, time) {
   if (request === latest.request && time - latest.time < DOUBLE_TAP) return;
   latest = { request, time };
   const [now, sheet] = [document.getElementById("now"), source.closest(".sheet")];
+  document.body.ariaBusy = true;
   try {
     // A page that isn't live acts on the game as it is by now.
     const at = now?.dataset.at ?? (await (await fetch(address("/api/state"))).json()).at;
     const attempt = () => send("POST", source.dataset.post, body, { at });
     const answer = await attempt().catch(attempt); // The server carries a request out only once.
     if (!answer.ok) return tell((await answer.json()).detail);
+    if (answer.status === 200) tell((await answer.json()).message, "news");
   } catch {
     return tell("HogEye can't be reached, so that may not have been done.");
+  } finally {
+    document.body.ariaBusy = false;
   }
   if (!now) return location.reload();
   source.reset?.();

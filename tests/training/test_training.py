@@ -2,12 +2,14 @@
 
 import importlib.util
 import shutil
+from pathlib import Path
 
 import pytest
 
 from hogeye.datasets.sim.dataset import Recipe, simulate
 from hogeye.vision.reader import Reader
 
+SAVED_DATASET = Path(__file__).parents[1] / "saved/format-1/my-pigs"
 pytestmark = pytest.mark.skipif(not importlib.util.find_spec("ultralytics"), reason="needs the `train` extra")
 
 
@@ -17,7 +19,17 @@ def test_training_gives_weights_that_the_reader_runs_and_resumes_without_redoing
     photos, run = tmp_path / "photos", tmp_path / "run"
     simulate(photos / "pigs", Recipe(0, (128, 128), framing="close"), 6)
     shutil.copytree(photos / "pigs/masks", photos / "textures")
-    command = ["train", run, "--photos", photos, "--effort", "0.0005", "--json"]
+    command = [
+        "train",
+        run,
+        "--photos",
+        photos,
+        "--dataset",
+        shutil.copytree(SAVED_DATASET, tmp_path / "own"),
+        "--effort",
+        "0.0005",
+        "--json",
+    ]
 
     first = hogeye(*command)
     assert first.json == [{"written": str(run / "weights")}], first.errors
@@ -38,6 +50,19 @@ def test_training_gives_weights_that_the_reader_runs_and_resumes_without_redoing
         "pose_network.onnx",
         "tray_network.onnx",
     ]
+
+
+def test_ultralytics_trains_on_the_yolo_export(hogeye, real, tmp_path):
+    hogeye("dataset", "import", real / "pigs", "--into", tmp_path / "set")
+    hogeye("dataset", "export", tmp_path / "set", "--format", "yolo", "--out", tmp_path / "yolo")
+    from hogeye.training import detector_trainer  # noqa: F401  It keeps Ultralytics offline.
+
+    from ultralytics import YOLO  # isort: skip
+
+    model = YOLO("yolo11n.yaml")
+    options = {"epochs": 1, "imgsz": 64, "fraction": 0.06, "workers": 0, "plots": False, "amp": False}
+    model.train(data=tmp_path / "yolo/data.yaml", project=tmp_path / "runs", **options)
+    assert model.names[4] == "snouter" and len(model.trainer.test_loader.dataset) == 61
 
 
 def test_a_stopped_run_ends_as_an_unbroken_one(tmp_path, monkeypatch):

@@ -9,6 +9,7 @@ import pytest
 
 from hogeye.core.errors import HogEyeError
 from hogeye.core.frames import Frame
+from hogeye.core.tray_choice import FIND_IT, NO_TRAY
 from hogeye.core.video import Video
 from hogeye.datasets.sim import props
 from hogeye.datasets.sim.lighting import random_lighting
@@ -185,7 +186,12 @@ def test_pigs_that_lie_there_at_the_start_were_not_thrown(kit):
 
 @pytest.mark.parametrize(("finds_tray", "place"), [(True, Place.ESCAPED), (False, Place.INSIDE)])
 def test_a_pig_outside_the_tray_has_escaped(kit, finds_tray, place):
-    [throw] = Film(kit).throw(OUTSIDE, LEFT, start=(700, 150)).wait(0.5).throws(finds_tray=finds_tray)
+    [throw] = (
+        Film(kit)
+        .throw(OUTSIDE, LEFT, start=(700, 150))
+        .wait(0.5)
+        .throws(tray=FIND_IT if finds_tray else NO_TRAY)
+    )
     assert hogs(throw) == {(Pose.SIDE, Place.INSIDE, True), (Pose.RAZORBACK, place, True)}
     assert bool(throw.reading.tray) is finds_tray
 

@@ -12,6 +12,7 @@ import cv2
 import numpy as np
 import pytest
 from playwright.sync_api import expect
+from websockets.sync.client import connect
 
 from hogeye.datasets.sim.arrange import Litter
 from hogeye.datasets.sim.camera_faults import Exposure
@@ -36,10 +37,11 @@ def is_a_post(response):
 
 
 class Evening:
-    def __init__(self, stage, play, open_page):
+    def __init__(self, stage, play, open_page, screenshot):
+        self.look = screenshot
         self._stage, self._play, self._open_page = stage, play, open_page
         self._rng, self._lying, self._last_id = np.random.default_rng(1), [], 0
-        self._litter = Litter(self._rng, sculpt(0), odd_share=0)
+        self.litter = Litter(self._rng, sculpt(0), odd_share=0)
         self._frames, self.pages = [self._jpeg([])], []
         evening, self._last_tap = self, None
 
@@ -82,20 +84,20 @@ class Evening:
     def open(self, path, size="laptop", **options):
         page = self._open_page(self.server.address + path, SIZES[size], **options)
         page.set_default_timeout(60_000)
-        self.pages += [page] * (path != "history")
+        self.pages += [page] * (path not in ("history", "teach"))
         return page
 
     def throw(self, *poses, contact=None):
         """Picks the pigs up and throws them. With one pose, the first pig stays in the tray."""
         stays = self._lying[:1] if len(poses) == 1 else []
         pigs = [
-            self._litter.resting(np.array(spot), Pose(pose))
+            self.litter.resting(np.array(spot), Pose(pose))
             for pose, spot in zip(poses, SPOTS[len(stays) :], strict=False)
         ]
         if contact == "touching":
-            pigs[1] = self._litter.beside(*pigs, 0)
+            pigs[1] = self.litter.beside(*pigs, 0)
         elif contact == "piggyback":
-            pigs = self._litter.piggyback(np.zeros(3))
+            pigs = self.litter.piggyback(np.zeros(3))
         spin, start = np.array([4, 5, 3]), np.array([0, -45, 0])
         flight = [
             self._jpeg(stays + [tumbling(pig, start, spin, to_go) for pig in pigs]) for to_go in (0.9, 0.6)
@@ -107,6 +109,27 @@ class Evening:
         )
         self._last_id = state["throws"][-1]["id"]
         self.catch_up()
+
+    def lay(self, *poses):
+        """Lays the pigs out, and waits until the server shows them."""
+        spots = np.add(SPOTS, self._rng.normal(0, 5, (3, 2)))
+        self._frames = [self._jpeg([self.litter.resting(*each) for each in zip(spots, poses, strict=False)])]
+        wanted = cv2.imdecode(np.frombuffer(self._frames[0], np.uint8), cv2.IMREAD_COLOR)
+        with connect(
+            self.server.address.replace("http", "ws") + "live/picture", max_size=None, close_timeout=0
+        ) as pictures:
+            jpegs = (np.frombuffer(message, np.uint8) for message in pictures if isinstance(message, bytes))
+            next(
+                jpeg
+                for jpeg in jpegs
+                if (
+                    cv2.absdiff(
+                        cv2.imdecode(jpeg, cv2.IMREAD_GRAYSCALE), cv2.cvtColor(wanted, cv2.COLOR_BGR2GRAY)
+                    )
+                    > 30
+                ).sum()
+                < 50
+            )
 
     def catch_up(self):
         """Until every open screen shows the game as it stands."""
@@ -137,14 +160,6 @@ class Evening:
             assert true, offered
             self.tap(page, true[0], "#question")
 
-    @staticmethod
-    def look(name, *pages):
-        """No screen may scroll sideways. HOGEYE_SCREENSHOTS names a folder to save them in."""
-        for number, page in enumerate(pages):
-            assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), name
-            if folder := os.environ.get("HOGEYE_SCREENSHOTS"):
-                page.screenshot(path=Path(folder) / f"{name}-{number}.png", omit_background=True)
-
     def _start(self, port):
         self.server = self._play("--source", f"http://127.0.0.1:{self.camera.server_port}/", port=port)
         self.server.state_when(lambda state: state["has_tray"])
@@ -154,8 +169,22 @@ class Evening:
 
 
 @pytest.fixture
-def evening(stage, play, open_page):
-    evening = Evening(stage, play, open_page)
+def screenshot():
+    """No screen may scroll sideways. HOGEYE_SCREENSHOTS names a folder to save them in."""
+
+    def look(name, *pages):
+        for number, page in enumerate(pages):
+            assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), name
+            if folder := os.environ.get("HOGEYE_SCREENSHOTS"):
+                page.wait_for_timeout(300)
+                page.screenshot(path=Path(folder) / f"{name}-{number}.png", omit_background=True)
+
+    return look
+
+
+@pytest.fixture
+def evening(stage, play, open_page, screenshot):
+    evening = Evening(stage, play, open_page, screenshot)
     yield evening
     evening._frames = []
     evening.camera.shutdown()

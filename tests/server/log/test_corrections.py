@@ -1,6 +1,7 @@
 """Doubts, corrections, amendments and undo."""
 
 from hogeye.core.reading import Doubt
+from hogeye.datasets.collection import OWN_PIGS, Collection
 from hogeye.rules.hogs import Contact, Pose
 from hogeye.server.history import all_throws, frequencies
 
@@ -135,3 +136,25 @@ def test_a_repeated_request_applies_once_and_a_rival_is_refused(rolling):
     assert rolling.post("actions/move_clock", step, at=at, key=rolling.phone()).status_code == 409
     assert rolling.post("undo", at=at).status_code == 409
     assert game(rolling).clocks[0].filled == 1
+
+
+def test_only_misreads_reach_the_owners_dataset_and_undo_withdraws_them(rolling, tmp_path):
+    def labelled():
+        return [
+            [hog.pose for hog in each.labels.hogs]
+            for each in Collection(tmp_path / OWN_PIGS, create=True).pictures()
+        ]
+
+    rolling.see("side", "side")
+    rolling.post("throws/1/corrections", {"hog": 0, "pose": "trotter", "reason": "ruling"})
+    assert labelled() == []
+    for pose in ("snouter", "razorback"):
+        rolling.post("throws/1/corrections", {"hog": 1, "pose": pose})
+    for request, poses in (
+        ("undo", ["razorback"]),
+        ("undo", ["snouter"]),
+        ("redo", []),
+        ("undo", ["snouter"]),
+    ):
+        assert labelled() == [["side", pose] for pose in poses]
+        rolling.post(request)

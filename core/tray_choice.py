@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self
 import numpy as np
 from pydantic import BaseModel, Field, model_validator
 
-from ..core.tray import Tray
+from .tray import Tray
 
 _Share = Annotated[float, Field(ge=0, le=1)]
 _LEAST_AREA = 0.005  # of the picture
@@ -28,3 +28,6 @@ class TrayChoice(BaseModel, frozen=True):
     def _tray(self, size: tuple[int, int]) -> Tray:
         corners = np.multiply(self.floor, size)
         return Tray.around(corners, corners, size)
+
+
+FIND_IT, NO_TRAY = TrayChoice(), TrayChoice(mode="none")

@@ -1,0 +1,56 @@
+"""`hogeye label`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ..core.errors import HogEyeError
+from .options import (
+    DataDirOption,
+    NoBrowserOption,
+    PortOption,
+    WeightsOption,
+    data_folder,
+    open_in_browser,
+    open_reader,
+)
+from .output import print_line
+
+
+def label(
+    dataset: Annotated[
+        Path | None,
+        typer.Argument(help="A dataset's folder, created if missing. By default, your own pigs'."),
+    ] = None,
+    add: Annotated[
+        list[Path] | None, typer.Option(metavar="PATH", help="A photo, a video or a folder to add.")
+    ] = None,
+    source: Annotated[
+        str | None, typer.Option(help="The camera or the stream that the page's camera button uses.")
+    ] = None,
+    port: PortOption = 8748,
+    no_browser: NoBrowserOption = False,
+    data_dir: DataDirOption = None,
+    weights: WeightsOption = None,
+) -> None:
+    """Label pictures of pigs in the browser."""
+    from ..datasets.collection import OWN_PIGS, Collection
+    from ..server.studio.app import serve_studio
+
+    def announce(address: str) -> None:
+        print_line(f"The studio is at {address} (Ctrl-C stops it)")
+        if not no_browser:
+            open_in_browser(address)
+
+    if missing := [path for path in add or () if not path.exists()]:
+        raise HogEyeError(f"{missing[0]}: no such file or folder")
+    collection = Collection(dataset or data_folder(data_dir) / OWN_PIGS, create=True)
+    serve_studio(
+        collection,
+        open_reader(weights, data_folder(data_dir)),
+        [path.resolve() for path in add or ()],
+        source,
+        port,
+        announce,
+    )

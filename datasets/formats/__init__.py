@@ -1,0 +1,1 @@
+"""Other tools' dataset formats, in and out."""
