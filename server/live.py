@@ -37,7 +37,7 @@ def router(table: Table, screens: Screens) -> APIRouter:
         await _serve(socket, update, referee.listeners, table.listeners)
 
     @sockets.websocket("/live/picture")
-    async def picture(socket: WebSocket, viewer: Admitted) -> None:
+    async def picture(socket: WebSocket, viewer: Admitted, screen: str = "") -> None:
         require_role(viewer, Role.SWINEHERD, Role.TABLE, Role.OVERLAY)
         shown = None
 
@@ -50,7 +50,12 @@ def router(table: Table, screens: Screens) -> APIRouter:
             elif is_heartbeat:
                 await socket.send_text("")
 
-        await _serve(socket, update, table.viewers)
+        is_lesson = screen == "teach" and viewer.role is not Role.OVERLAY
+        table.teaching.open_pages += is_lesson
+        try:
+            await _serve(socket, update, table.viewers)
+        finally:
+            table.teaching.open_pages -= is_lesson
 
     @sockets.websocket("/api/throws")
     async def throws(socket: WebSocket, viewer: Admitted) -> None:

@@ -27,6 +27,7 @@ _CAMERA_WARM_UP = 1.0  # seconds in which a live picture's exposure and focus se
 _RETRY_SECONDS = 2.0
 _QUICK_FAILURE = 1.5  # seconds: a source that takes longer to open does so behind the page
 
+_LESSON = "Throws aren't counted while Teach my pigs is open"
 _SET_DOWN = "Put down by hand, so not a throw"
 
 Opener = Callable[[], Source]
@@ -169,19 +170,20 @@ class Table:
                     throw, reading = follower.update(frame), follower.reading
                     self.view = View(frame, reading)
                     self.witness.see(self.view, choice)
-                    if throw:
+                    is_lesson = self.teaching.open_pages > 0
+                    if throw and not is_lesson:
                         self.witness.call(throw, self.view, source.name, choice)
                     _tell(self.viewers)
                     self._publish(
                         status=Status.PLAYING,
                         problem=None,
-                        phase=follower.phase,
+                        phase=Phase.READY if is_lesson else follower.phase,
                         reconnecting=False,
                         recording=self.witness.recording is not None,
                         tray_mode=choice.mode,
                         has_tray=reading.tray is not None,
                         pigs_in_view=len(reading.hogs),
-                        hint=_SET_DOWN if follower.set_down and reading.hogs else _hint(reading),
+                        hint=_LESSON if is_lesson else _hint(reading, follower.set_down),
                     )
         finally:
             if (throw := follower.finish()) and self.view:
@@ -209,6 +211,8 @@ def _tell(listeners: set[Callable[[], object]]) -> None:
         listener()
 
 
-def _hint(reading: Reading) -> str | None:
+def _hint(reading: Reading, set_down: bool) -> str | None:
+    if set_down and reading.hogs:
+        return _SET_DOWN
     questions = (doubt.question for doubt in reading.doubts if doubt.about == "count")
     return next(questions, None) if len(reading.hogs) < 2 else None

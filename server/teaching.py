@@ -32,7 +32,7 @@ class Teaching:
         self._reader, self._referee, self._data_dir, self._report = reader, referee, data_dir, report
         self._dataset, self._lock = data_dir / OWN_PIGS, Lock()
         self._bare, self._recording, self._followed = Memory(), "", referee.position.at
-        self.step = 0
+        self.step = self.open_pages = 0
         self.result: Report | None = None
         referee.listeners.add(self._follow_misreads)
 

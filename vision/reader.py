@@ -30,7 +30,7 @@ from .slant import Slant
 from .survey import Survey
 from .tray_finder import find_trays
 
-_PLAIN_PAIR, _PLAINER = 1.3, 0.08  # sums of two masks' crispness
+_PLAIN = 0.55  # a mask's crispness
 _APART = np.array([contact is Contact.APART for contact in Contact], float)
 
 
@@ -86,10 +86,10 @@ class Reader:
     def _find(self, picture: Array, memory: Memory) -> tuple[Array, list[Sighting], list[Box]]:
         """In the picture as it is, unless a lesson's repaint shows the pigs more plainly."""
         pigs, suspects = self._finder.find(picture, memory)
-        if self.repaint and _plainness(pigs) < _PLAIN_PAIR:
+        if self.repaint and _plainness(pigs)[0] < 2:
             repainted = self.repaint.applied_to(picture)
             others, other_suspects = self._finder.find(repainted, memory.for_repainted(self.repaint))
-            if _plainness(others) > _plainness(pigs) + _PLAINER:
+            if _plainness(others) > _plainness(pigs):
                 return repainted, others, other_suspects
         return picture, pigs, suspects
 
@@ -113,8 +113,10 @@ class Reader:
         return replace(_reading(picture, pigs, places, contact, suspects), tray=tray), slant
 
 
-def _plainness(pigs: list[Sighting]) -> float:
-    return sum(pig.crispness for pig in pigs[:2])
+def _plainness(pigs: list[Sighting]) -> tuple[int, float]:
+    """How many are plain to see; and, only with none, how nearly. So an ordinary pig is read as ever."""
+    plain = sum(pig.crispness >= _PLAIN for pig in pigs[:2])
+    return plain, 0 if plain else sum(pig.crispness for pig in pigs[:2])
 
 
 def _in_play(pigs: list[Posed], places: Mapping[Sighting, Array]) -> list[Posed]:

@@ -22,7 +22,7 @@ export function listen(path, onMessage, onStatus = () => {}) {
       socket.onclose = socket.onmessage = null;
       socket.close();
     }
-    socket = new WebSocket(`ws://${location.host}${address(path)}`);
+    socket = new WebSocket(`ws://${location.host}${address(path, { screen: document.body.dataset.screen })}`);
     connectIn(SILENCE);
     socket.onclose = () => {
       onStatus(false);

@@ -102,6 +102,8 @@ class Evening:
         flight = [
             self._jpeg(stays + [tumbling(pig, start, spin, to_go) for pig in pigs]) for to_go in (0.9, 0.6)
         ]
+        known = self.server.state_when(bool)["throws"]
+        self._last_id = max(self._last_id, known[-1]["id"] if known else 0)
         self._frames = [self._jpeg(stays)] * 22 + flight + [self._jpeg(stays + pigs)]
         self._lying = stays + pigs
         state = self.server.state_when(

@@ -50,7 +50,7 @@ def one_photo(tmp_path, demo_picture):
 def test_real_photos_are_labelled_with_about_one_key_each(studio, real, wait_for, screenshot):
     page, keys = studio("--add", real / "pigs/images/val", "--add", real / "pairs"), 0
     truth = {
-        photo.path.name: sorted(photo.poses)
+        photo.path.name: sorted(filter(None, photo.poses))
         for name in ("pigs", "pairs")
         for photo in read_dataset(real / name, None).photos
     }
@@ -67,7 +67,7 @@ def test_real_photos_are_labelled_with_about_one_key_each(studio, real, wait_for
             ).labels.hogs
         ]
         presses = []
-        for index, pose in enumerate(shown):
+        for index, pose in enumerate(shown[: len(wanted)]):
             if pose not in wanted:
                 presses += ["n"] * (index > 0) + [str(list(type(pose)).index(wanted[0]) + 1)]
             wanted.remove(pose if pose in wanted else wanted[0])
@@ -75,13 +75,12 @@ def test_real_photos_are_labelled_with_about_one_key_each(studio, real, wait_for
             page.keyboard.press(key)
             keys += 1
     expect(page.locator("#counts")).to_have_text(f"{len(truth)} confirmed, 0 to go")
-    assert {
-        each.name: sorted(hog.pose for hog in each.labels.hogs) for each in page.dataset.pictures()
-    } == truth
+    labels = {each.name: sorted(hog.pose for hog in each.labels.hogs) for each in page.dataset.pictures()}
+    assert all(poses in ([], labels[name]) for name, poses in truth.items())  # The pile's poses aren't known.
     assert keys <= 1.3 * len(truth)
     page.get_by_role("link", name="Grid").click()
     page.get_by_role("link", name="Snouter").click()
-    expect(page.locator("#crops img")).to_have_count(sum(poses.count("snouter") for poses in truth.values()))
+    expect(page.locator("#crops img")).to_have_count(sum(poses.count("snouter") for poses in labels.values()))
     expect(page.locator("#crops img").first).to_have_js_property("naturalWidth", 96)
     screenshot("grid", page)
 
