@@ -1,35 +1,35 @@
 """Follows videos that have scripts beside them: python benchmarks/follow_films.py FOLDER/game*.json"""
 
+import subprocess
 import sys
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from hogeye.core.video import Video
 from hogeye.datasets.script import Script
 from hogeye.training.figures import Share
-from hogeye.training.film_marks import mark_film
-from hogeye.vision.reader import Reader
-from hogeye.vision.replay import final_throws
-from hogeye.vision.throws import ThrowFollower
+from hogeye.training.film_marks import ReplayedThrow, mark_film
 
 SOON = 0.28
 
 
+def replayed(script: Path) -> list[ReplayedThrow]:
+    command = [Path(sys.executable).with_name("hogeye"), "replay", script.with_suffix(".mp4"), "--json"]
+    return list(map(ReplayedThrow.model_validate_json, subprocess.check_output(command).splitlines()))
+
+
 def main() -> None:
-    reader, marks, delays = Reader(), [], []
-    for path in map(Path, sys.argv[1:]):
-        script, video = (
-            Script.model_validate_json(path.read_bytes()),
-            Video.from_file(path.with_suffix(".mp4")),
-        )
-        for mark in mark_film(script, list(final_throws(video.frames(), ThrowFollower(reader)))):
+    paths, marks, delays = list(map(Path, sys.argv[1:])), [], []
+    for path, seen in zip(paths, ThreadPoolExecutor(2).map(replayed, paths), strict=True):
+        script = Script.model_validate_json(path.read_bytes())
+        for mark in mark_film(script, seen):
             marks.append(mark)
             if mark.fault:
                 print(f"{path.stem} at {mark.act.start:.1f} s, {mark.act.kind}: {mark.fault}", flush=True)
             if script.rate == 30 and mark.delay is not None:
                 delays.append(mark.delay)
     found = [mark for mark in marks if mark.delay is not None]
-    asked = [bool(mark.throws[-1].reading.doubts) for mark in found]
+    asked = [bool(mark.throws[-1].doubts) for mark in found]
     throws = sum(mark.act.rest is not None for mark in marks)
     print(
         f"{throws} throws, {len(marks) - throws} distractions:",

@@ -70,6 +70,8 @@ class Incoming:
 
     @classmethod
     def of(cls, content: bytes | Path, pixels: Array, name: str, recording: str, **more: Any) -> Self:
+        # A file's name may hold bytes that are no text.
+        name, recording = (text.encode(errors="replace").decode() for text in (name, recording))
         return cls(content, name, recording, pixels.shape[1::-1], look_of(pixels), **more)
 
 
@@ -82,7 +84,9 @@ class Collection:
             if not create:
                 raise HogEyeError(f"{folder}: not a HogEye dataset; `hogeye dataset import` makes one")
             if folder.is_dir() and any(not path.name.startswith(".") for path in folder.iterdir()):
-                raise HogEyeError(f"{folder}: holds other files; choose a new folder for the dataset")
+                raise HogEyeError(
+                    f"{folder}: holds other files; choose a new folder, and import them into it"
+                )
             folder.mkdir(parents=True, exist_ok=True)
         with self._explained():
             self._db = sqlite3.connect(folder / FILE, timeout=60, check_same_thread=False)

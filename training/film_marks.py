@@ -4,15 +4,26 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ..core.reading import Throw
+from pydantic import BaseModel
+
+from ..datasets.expected import ExpectedHog
 from ..datasets.script import Act, Script
 from ..rules.hogs import Contact
+
+
+class ReplayedThrow(BaseModel):
+    """A line of `hogeye replay --json`."""
+
+    time: float
+    hogs: list[ExpectedHog]
+    contact: Contact
+    doubts: list[object]
 
 
 @dataclass(frozen=True)
 class MarkedAct:
     act: Act
-    throws: list[Throw]  # whose final verdicts were given from its start until the next act's
+    throws: list[ReplayedThrow]  # whose final verdicts were given from its start until the next act's
 
     @property
     def fault(self) -> str | None:
@@ -28,20 +39,23 @@ class MarkedAct:
     @property
     def thrown_right(self) -> bool:
         """Whether a pig that was left in the pen is known as such."""
-        return self.throws[-1].thrown.count(False) == sum(not hog.thrown for hog in self.act.hogs)
+        read, real = (
+            sum(not hog.thrown for hog in hogs[:2]) for hogs in (self.throws[-1].hogs, self.act.hogs)
+        )
+        return read == real
 
     @property
     def landing_right(self) -> bool:
-        landing = self.throws[-1].reading.landing
-        if not landing or landing.contact is not self.act.contact:
+        throw = self.throws[-1]
+        if len(throw.hogs) < 2 or throw.contact is not self.act.contact:
             return False
         read, real = (
-            Counter((hog.pose, hog.place) for hog in hogs) for hogs in (landing.hogs, self.act.hogs)
+            Counter((hog.pose, hog.place) for hog in hogs[:2]) for hogs in (throw.hogs, self.act.hogs)
         )
-        return read == real or landing.contact is not Contact.APART
+        return read == real or throw.contact is not Contact.APART
 
 
-def mark_film(script: Script, throws: Sequence[Throw]) -> list[MarkedAct]:
+def mark_film(script: Script, throws: Sequence[ReplayedThrow]) -> list[MarkedAct]:
     starts = [0, *(act.start for act in script.acts[1:]), float("inf")]
     return [
         MarkedAct(act, [throw for throw in throws if start <= throw.time < end])

@@ -52,7 +52,7 @@ _CROP_STEPS_ON_RENDERS, _CROP_STEPS, _CROP_STEPS_ON_HARD = 4_000, 33_000, 4_500
 _POSE_STEPS_ON_RENDERS, _POSE_STEPS = 14_000, 800
 _CONTACT_VIEWS, _CONTACT_STEPS = 72_000, 27_000
 _DETECTOR_EPOCHS = 18
-_TRAY_VIEWS, _CUTOUTS, _TRAY_STEPS, _CHANGE_STEPS = 26_000, 400, 30_000, 7_000
+_TRAY_VIEWS, _CUTOUTS, _TRAY_STEPS, _CHANGE_STEPS = 26_000, 400, 23_000, 7_000
 _EDGE_VIEWS, _EDGE_STEPS = 7_000, 10_000
 
 
@@ -126,7 +126,7 @@ class Run:
 
     def build_tray_network(self) -> None:
         bare = self._negatives + [read_photo(photo) for photo in self._bare_photos]
-        samples = TraySamples((self._tray_views, self._edge_views), self._cutouts, _small(bare))
+        samples = TraySamples(self._tray_views, self._cutouts, _small(bare))
         course = Course(TrayModel, samples.batch, self._scaled(_TRAY_STEPS), self._seed + 5, batch_size=24)
         self._teach("tray", course, self.weights / TRAY_NETWORK_FILE)
 

@@ -21,7 +21,7 @@ _NEGATIVE_SHARE, _ZOOMED_SHARE = 0.08, 0.55
 
 @dataclass(frozen=True)
 class TraySamples:
-    views: tuple[TrayRenders, ...]
+    views: TrayRenders
     cutouts: Cutouts
     negatives: Sequence[Array]
 
@@ -46,15 +46,13 @@ class TraySamples:
 
     def _render(self, rng: Rng) -> tuple[Array, list[Array]]:
         """A picture, and the floor and mouth of each tray in it."""
-        picture, trays = pick(rng, self.views).any(rng)
+        picture, trays = self.views.any(rng)
         side = len(picture)
         # A box lid looks much like a closed box or a mat, and is the likelier thing to lie under the camera.
         if not trays and rng.random() < 0.8:
             return self._render(rng)
         half = side / 2 * rng.uniform(0.72, 1, 2)
         centre = rng.uniform(half, side - half)
-        if trays and rng.random() < 0.3 and all(tray.min() > 0 and tray.max() < side for tray in trays):
-            half *= rng.uniform(1.2, 2.2)  # A tray takes up less of a wide picture.
         if trays and rng.random() < _ZOOMED_SHARE:  # as for the second look
             box = Box.around(np.clip(trays[0].reshape(-1, 2), 0, side))
             half = np.maximum([box.width, box.height], max(box.span / 3, 40)) / 2 * rng.uniform(1.05, 1.4, 2)

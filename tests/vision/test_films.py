@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from hogeye.datasets.sim.film import Film
-from hogeye.training.film_marks import mark_film
+from hogeye.training.film_marks import ReplayedThrow, mark_film
 from hogeye.vision.replay import final_throws
 from hogeye.vision.throws import ThrowFollower
 
@@ -19,7 +19,7 @@ from hogeye.vision.throws import ThrowFollower
 )
 def test_each_throw_counts_once_and_nothing_else_does(reader, seed, rate, acts):
     film = Film(np.random.default_rng(seed), [], rate)
-    throws = list(final_throws(film.frames(acts), ThrowFollower(reader)))
-    marks = mark_film(film.script, throws)
+    throws = final_throws(film.frames(acts), ThrowFollower(reader))
+    marks = mark_film(film.script, [ReplayedThrow(**throw.as_json("")) for throw in throws])
     assert [mark.fault for mark in marks] == [None] * len(acts)
     assert all(mark.thrown_right for mark in marks if mark.throws)
