@@ -20,7 +20,7 @@ from hogeye.datasets.sim.paint import linear, mottle, over, plain
 from hogeye.datasets.sim.stage import Stage
 from hogeye.rules.hogs import RESTING_POSES
 
-SEED, TAUGHT, TESTED = 71, 5, 10  # pictures of each pose
+SEED, TAUGHT, TESTED = 70, 5, 10  # pictures of each pose
 
 
 def pattern(first: tuple[int, ...], second: tuple[int, ...], cover: Paint) -> Paint:
