@@ -25,8 +25,8 @@ HOGEYE = shutil.which("hogeye", path=Path(sys.executable).parent)
 
 
 def pytest_sessionfinish(session):
-    skipped = session.config.pluginmanager.get_plugin("terminalreporter").stats.get("skipped")
-    if skipped and os.environ.get("HOGEYE_FORBID_SKIPS"):
+    reporter = session.config.pluginmanager.get_plugin("terminalreporter")  # A parallel worker has none.
+    if reporter and reporter.stats.get("skipped") and os.environ.get("HOGEYE_FORBID_SKIPS"):
         session.exitstatus = pytest.ExitCode.TESTS_FAILED
 
 

@@ -2,6 +2,8 @@
 
 import importlib.util
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -55,14 +57,16 @@ def test_training_gives_weights_that_the_reader_runs_and_resumes_without_redoing
 def test_ultralytics_trains_on_the_yolo_export(hogeye, real, tmp_path):
     hogeye("dataset", "import", real / "pigs", "--into", tmp_path / "set")
     hogeye("dataset", "export", tmp_path / "set", "--format", "yolo", "--out", tmp_path / "yolo")
-    from hogeye.training import detector_trainer  # noqa: F401  It keeps Ultralytics offline.
-
-    from ultralytics import YOLO  # isort: skip
-
-    model = YOLO("yolo11n.yaml")
-    options = {"epochs": 1, "imgsz": 64, "fraction": 0.06, "workers": 0, "plots": False, "amp": False}
-    model.train(data=tmp_path / "yolo/data.yaml", project=tmp_path / "runs", **options)
-    assert model.names[4] == "snouter" and len(model.trainer.test_loader.dataset) == 61
+    # In a process of its own, as Ultralytics changes PyTorch's settings. The first import keeps it offline.
+    script = """
+import hogeye.training.detector_trainer
+from ultralytics import YOLO
+model = YOLO("yolo11n.yaml")
+model.train(data="yolo/data.yaml", epochs=1, imgsz=64, fraction=0.06, workers=0, plots=False, amp=False)
+print(model.names[4], len(model.trainer.test_loader.dataset))
+"""
+    printed = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, text=True)
+    assert printed.splitlines()[-1] == "snouter 61"
 
 
 def test_a_stopped_run_ends_as_an_unbroken_one(tmp_path, monkeypatch):

@@ -11,7 +11,9 @@ import pytest
 from hogeye.core.errors import HogEyeError
 from hogeye.rules.grave_danger.score import POINTS
 from hogeye.rules.hogs import Pose
+from hogeye.rules.play import Role
 from hogeye.server.log import store
+from hogeye.server.log.referee import Asker
 from hogeye.server.log.store import CannotSave, Store
 
 ROOT = Path(__file__).parents[3]
@@ -72,7 +74,7 @@ def test_games_saved_by_each_format_open_whole(open_table, tmp_path, saved):
         assert server.client.get("/api/pictures?id=1").content.startswith(b"\xff\xd8")
         while server.referee.position.entry.undo:
             assert server.client.get("/swineherd").status_code == 200
-            assert server.post("undo").status_code == 204
+            server.referee.undo(Asker(Role.TABLE, at=server.referee.position.at))
 
 
 def test_a_second_server_on_the_folder_is_refused(play, hogeye, tmp_path):
