@@ -1,5 +1,6 @@
 """Times import, export and the studio on 1,000 and 10,000 pictures, and kills imports. It needs Chromium."""
 
+import os
 import random
 import shutil
 import statistics
@@ -106,6 +107,7 @@ def main() -> None:
                     for kind in Format
                 ),
             )
+            os.sync()  # or the exports would still be on their way to the disk
             time_studio(dataset)
             if count == 1000:
                 kill_imports(source, Path(scratch, "killed"), count)

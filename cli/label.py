@@ -48,7 +48,7 @@ def label(
     collection = Collection(dataset or data_folder(data_dir) / OWN_PIGS, create=True)
     serve_studio(
         collection,
-        open_reader(weights, data_folder(data_dir)),
+        lambda: open_reader(weights, data_folder(data_dir)),
         [path.resolve() for path in add or ()],
         source,
         port,

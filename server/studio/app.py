@@ -56,14 +56,14 @@ class Change(BaseModel):
 
 def serve_studio(
     collection: Collection,
-    reader: Reader,
+    open_reader: Callable[[], Reader],
     adding: Sequence[Path],
     source: str | None,
     port: int,
     announce: Callable[[str], None],
 ) -> None:
     with listen(LOOPBACK, port) as listener:
-        intake = Intake(collection, reader, source)
+        intake = Intake(collection, open_reader, source)
         intake.add_later(adding)
         app = create_studio(collection, intake)
         announce(f"http://{LOOPBACK}:{listener.getsockname()[1]}/")

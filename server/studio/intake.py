@@ -5,6 +5,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterable
 from contextlib import closing, suppress
+from functools import cache
 from itertools import takewhile
 from pathlib import Path
 from threading import Event, Thread
@@ -26,12 +27,12 @@ _BATCH = 20
 
 
 class Intake:
-    def __init__(self, collection: Collection, reader: Reader, source: str | None) -> None:
+    def __init__(self, collection: Collection, open_reader: Callable[[], Reader], source: str | None) -> None:
         self._collection, self._source = collection, source
         self._news, self._filming = Event(), Event()
         self.problems = deque[str](maxlen=5)
         self.jobs = list[str]()  # what is being taken in
-        Thread(target=self._propose_for_ever, args=[reader], daemon=True).start()
+        Thread(target=self._propose_for_ever, args=[open_reader], daemon=True).start()
 
     @property
     def is_filming(self) -> bool:
@@ -102,7 +103,9 @@ class Intake:
         except (HogEyeError, OSError) as error:
             self.problems.append(str(error))
 
-    def _propose_for_ever(self, reader: Reader) -> None:
+    def _propose_for_ever(self, open_reader: Callable[[], Reader]) -> None:
+        """The networks are opened only once there is a picture for them, so the page doesn't wait."""
+        reader = cache(open_reader)
         while True:
             self._news.clear()
             for picture in (unread := self._collection.pictures(Status.UNREAD, most=_BATCH)):
@@ -110,9 +113,9 @@ class Intake:
             if not unread:
                 self._news.wait(2)  # Another process may add some too.
 
-    def _propose(self, reader: Reader, picture: Picture) -> None:
+    def _propose(self, reader: Callable[[], Reader], picture: Picture) -> None:
         try:
-            reading = reader.read(read_photo(picture.path))
+            reading = reader().read(read_photo(picture.path))
         except HogEyeError as error:
             self.problems.append(str(error))
             reading = Reading()
