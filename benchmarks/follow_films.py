@@ -6,6 +6,8 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from served import HOGEYE
+
 from hogeye.datasets.script import Script
 from hogeye.training.figures import Share
 from hogeye.training.film_marks import ReplayedThrow, mark_film
@@ -14,7 +16,7 @@ SOON = 0.28
 
 
 def replayed(script: Path) -> list[ReplayedThrow]:
-    command = [Path(sys.executable).with_name("hogeye"), "replay", script.with_suffix(".mp4"), "--json"]
+    command = [HOGEYE, "replay", script.with_suffix(".mp4"), "--json"]
     return list(map(ReplayedThrow.model_validate_json, subprocess.check_output(command).splitlines()))
 
 

@@ -5,7 +5,6 @@ import random
 import shutil
 import statistics
 import subprocess
-import sys
 import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -13,12 +12,12 @@ from tempfile import TemporaryDirectory
 import cv2
 import numpy as np
 from playwright.sync_api import sync_playwright
+from served import HOGEYE
 
 from hogeye.datasets.collection import Collection
 from hogeye.datasets.formats.names import Format
 from hogeye.datasets.labels import Status
 
-HOGEYE = Path(sys.executable).with_name("hogeye")
 # Milliseconds from the key to the frame after the next picture has been decoded.
 NEXT_PICTURE = """async () => {
   const [start, last] = [performance.now(), document.body.dataset.picture];

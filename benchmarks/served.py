@@ -2,27 +2,23 @@
 
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
 import httpx
 
+HOGEYE = Path(sys.executable).with_name("hogeye")
+
 
 @contextmanager
-def served(folder: Path | str, *options: str) -> Iterator[tuple[subprocess.Popen[str], httpx.Client]]:
+def served(
+    folder: Path | str, *options: object, program: Sequence[object] = (HOGEYE,)
+) -> Iterator[tuple[subprocess.Popen[str], httpx.Client]]:
     """The process, which is killed afterwards, and a client that acts as the swineherd."""
-    command = [
-        Path(sys.executable).with_name("hogeye"),
-        "play",
-        "--port",
-        "0",
-        "--no-browser",
-        "--data-dir",
-        folder,
-    ]
+    command = [*program, "play", "--port", 0, "--no-browser", "--data-dir", folder, *options]
     with subprocess.Popen(
-        [*command, *options], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
+        list(map(str, command)), stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
     ) as process:
         try:
             assert process.stdout

@@ -10,9 +10,7 @@ import typer
 
 from ..core.errors import HogEyeError
 from ..datasets.trials import Trial
-from .options import (
-    JsonOption,
-)
+from .options import JsonOption
 from .output import print_either, progress_bars
 
 SeedOption = Annotated[int, typer.Option(min=0, max=2**31, help="The same seed gives the same pictures.")]
@@ -95,16 +93,17 @@ def train(
 
     with progress_bars() as progress:
         run = Run(out, photos, effort, seed, progress, dataset or ())
-        steps = run.build_crop_network, run.build_pose_network, run.build_detector
-        steps += (
-            run.build_contact_network,
-            run.build_tray_network,
-            run.build_edge_network,
-            run.build_change_network,
-        )
-        for network, build in zip(Network, steps, strict=True):
-            if only in (network, None):
-                build()
+        builders = {
+            Network.CROP: run.build_crop_network,
+            Network.POSE: run.build_pose_network,
+            Network.DETECTOR: run.build_detector,
+            Network.CONTACT: run.build_contact_network,
+            Network.TRAY: run.build_tray_network,
+            Network.EDGE: run.build_edge_network,
+            Network.CHANGE: run.build_change_network,
+        }
+        for network in [only] if only else builders:
+            builders[network]()
     _report(run.weights, json)
 
 

@@ -10,9 +10,7 @@ import typer
 from ..core.errors import HogEyeError
 from ..datasets.formats.names import Format
 from ..rules.play import counted
-from .options import (
-    JsonOption,
-)
+from .options import JsonOption
 from .output import print_either, print_json, print_line, progress_bars
 
 if TYPE_CHECKING:

@@ -41,14 +41,12 @@ def evaluate(
     from ..training import evaluation, report
     from ..training.figures import Figures
 
-    labelled, reader = (
-        read_dataset(dataset, split),
-        open_reader(weights, data_folder(data_dir) if taught else None),
-    )
+    labelled = read_dataset(dataset, split)
+    reader = open_reader(weights, data_folder(data_dir) if taught else None, threads=1)
     if out:
         report.prepare(out, dataset)
     with progress_bars(quiet_in_logs=True) as progress:
-        photos = list(evaluation.evaluate(labelled.photos, reader, fixed_camera, progress))
+        photos = evaluation.evaluate(labelled.photos, reader, fixed_camera, progress)
     figures, title = Figures(photos), f"{dataset}, {labelled.split}" if labelled.split else str(dataset)
     summary = {"dataset": str(dataset), "split": labelled.split, **figures.as_json()}
     if out:

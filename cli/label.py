@@ -36,7 +36,9 @@ def label(
 ) -> None:
     """Label pictures of pigs in the browser."""
     from ..datasets.collection import OWN_PIGS, Collection
+    from ..server.settings import Settings
     from ..server.studio.app import serve_studio
+    from ..server.studio.intake import Intake
 
     def announce(address: str) -> None:
         print_line(f"The studio is at {address} (Ctrl-C stops it)")
@@ -45,12 +47,7 @@ def label(
 
     if missing := [path for path in add or () if not path.exists()]:
         raise HogEyeError(f"{missing[0]}: no such file or folder")
-    collection = Collection(dataset or data_folder(data_dir) / OWN_PIGS, create=True)
-    serve_studio(
-        collection,
-        lambda: open_reader(weights, data_folder(data_dir)),
-        [path.resolve() for path in add or ()],
-        source,
-        port,
-        announce,
-    )
+    folder = data_folder(data_dir)
+    collection = Collection(dataset or folder / OWN_PIGS, create=True)
+    intake = Intake(collection, lambda: open_reader(weights, folder), source, Settings.load(folder))
+    serve_studio(collection, intake, [path.resolve() for path in add or ()], port, announce)

@@ -1,6 +1,8 @@
 """The `hogeye` command. A subcommand imports what it needs when it runs, so the light ones start fast."""
 
+import os
 import sys
+from io import TextIOWrapper
 
 import typer
 
@@ -22,6 +24,9 @@ app.add_typer(dataset.app, name="dataset")
 
 
 def main() -> None:
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy's threads would spin after each small product.
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # On Windows a pipe can't take every letter.
     try:
         app()
     except HogEyeError as error:

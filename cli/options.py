@@ -24,11 +24,12 @@ def data_folder(chosen: Path | None) -> Path:
     return chosen or user_data_path("hogeye", appauthor=False)
 
 
-def open_reader(weights: Path | None, lessons: Path | None) -> "Reader":
+def open_reader(weights: Path | None, lessons: Path | None, threads: int = 2) -> "Reader":
     """`lessons` is the data folder whose lesson to use."""
+    from ..models.runtime import SHIPPED_WEIGHTS
     from ..vision.reader import Reader
 
-    reader = Reader(weights) if weights else Reader()
+    reader = Reader(weights or SHIPPED_WEIGHTS, threads)
     if lessons:
         from ..training.lessons import recall_lesson
 

@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     from ..core.reading import Reading
 
 NoTrayOption = Annotated[bool, typer.Option("--no-tray", help="Take the whole view as the pigpen.")]
+MirroredOption = Annotated[bool, typer.Option("--mirrored", help="Undo the mirror of a selfie camera.")]
 
 
 def read(
@@ -40,26 +41,34 @@ def read(
     ],
     json: JsonOption = False,
     no_tray: NoTrayOption = False,
+    mirrored: MirroredOption = False,
     weights: WeightsOption = None,
     taught: TaughtOption = False,
     data_dir: DataDirOption = None,
 ) -> None:
     """Read the pigs in photos."""
+    from ..core.cores import side_by_side
     from ..core.photos import photos_in, read_photo
+    from ..core.pictures import unmirrored
 
     paths = [photo for path in photos for photo in (path.is_dir() and photos_in(path)) or [path]]
-    reader, failed = open_reader(weights, data_folder(data_dir) if taught else None), False
-    with progress_bars(quiet_in_logs=True) as progress:
-        for done, path in enumerate(paths, 1):
-            try:
-                if path.is_dir():
-                    raise HogEyeError(f"{path}: no photos in this folder")
-                reading = reader.read(read_photo(path), find_tray=not no_tray)
-            except HogEyeError as error:
-                complain(str(error))
+    reader, failed = open_reader(weights, data_folder(data_dir) if taught else None, threads=1), False
+
+    def read_one(path: Path) -> "Reading | HogEyeError":
+        try:
+            if path.is_dir():
+                raise HogEyeError(f"{path}: no photos in this folder")
+            picture = read_photo(path)
+            return reader.read(unmirrored(picture) if mirrored else picture, find_tray=not no_tray)
+        except HogEyeError as error:
+            return error
+
+    with progress_bars(quiet_in_logs=True) as progress, side_by_side(read_one, paths) as readings:
+        for done, (path, reading) in enumerate(zip(paths, readings, strict=True), 1):
+            if isinstance(reading, HogEyeError):
+                complain(str(reading))
                 failed = True
-                continue
-            if json:
+            elif json:
                 print_json(reading.as_json(str(path)))
             else:
                 print_line(f"{path}: {_describe(reading)}")
@@ -71,6 +80,7 @@ def replay(
     video: Annotated[Path, typer.Argument(help="A video file, or `demo`.", readable=False)],
     json: JsonOption = False,
     no_tray: NoTrayOption = False,
+    mirrored: MirroredOption = False,
     out: Annotated[
         Path | None,
         typer.Option(metavar="ANNOTATED.mp4", help="Also write the video, with the verdicts drawn on."),
@@ -89,7 +99,8 @@ def replay(
 ) -> None:
     """Score each throw in a video."""
     from ..core.tray_choice import FIND_IT, NO_TRAY
-    from ..core.video import Video, video_writer
+    from ..core.video import Video
+    from ..core.video_writing import video_writer
     from ..datasets.expected import Expected
     from ..vision.replay import final_throws
     from ..vision.sources import DEMO, DEMO_CLIP
@@ -101,7 +112,7 @@ def replay(
         NO_TRAY if no_tray else expected.tray if expected else FIND_IT,
         open_reader(weights, data_folder(data_dir) if taught else None),
     )
-    clip, follower = Video.from_file(path), ThrowFollower(reader, tray=tray)
+    clip, follower = Video.from_file(path), ThrowFollower(reader, tray=tray, mirrored=mirrored)
     if out and out.exists() and out.samefile(path):
         raise HogEyeError(f"{out}: that is the video being replayed; choose another name for --out")
     with progress_bars(quiet_in_logs=True) as progress, video_writer(out) if out else nullcontext() as show:

@@ -8,9 +8,7 @@ import typer
 from ..core.errors import HogEyeError
 from ..rules.games import DEFAULT_GAME, GAMES
 from ..rules.hogs import Contact, Hog, Landing, Place, Pose
-from .options import (
-    JsonOption,
-)
+from .options import JsonOption
 from .output import describe_score, print_json, print_line
 
 _HOGS = {pose.value: Hog(pose) for pose in Pose} | {"escaped": Hog(None, Place.ESCAPED)}

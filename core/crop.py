@@ -48,11 +48,11 @@ class Window:
         return cls(linear, CROP_SIZE / 2 - linear @ centre)
 
     def to_picture(self, points: Array) -> Array:
-        return (points - self.offset) @ np.linalg.inv(self.linear).T
+        return (points - self.offset) @ cv2.invert(self.linear.T)[1]
 
     def cut(self, picture: Array, border: int = cv2.BORDER_REPLICATE) -> Array:
         linear, offset = self.linear, self.offset
-        step = int(1 / np.sqrt(abs(np.linalg.det(linear))) + 0.4)
+        step = int(abs(cv2.determinant(linear)) ** -0.5 + 0.4)
         if step > 1:  # Average blocks of pixels first, or a large pig would alias.
             corners = self.to_picture(np.array([(0, 0), (1, 0), (0, 1), (1, 1)]) * self.size)
             limit = np.array(picture.shape[1::-1])

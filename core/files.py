@@ -1,8 +1,21 @@
-"""Writing a file so that it is never found half written."""
+"""Reading a file of limited size, and writing one so that it is never found half written."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+
+from .errors import HogEyeError
+
+MOST_LABEL_MEGABYTES = 200
+
+
+def read_within(path: Path, megabytes: float = MOST_LABEL_MEGABYTES) -> bytes:
+    try:
+        if path.stat().st_size > megabytes * 1e6:
+            raise HogEyeError(f"{path}: larger than the limit of {megabytes:g} MB for such a file")
+        return path.read_bytes()
+    except OSError as error:
+        raise HogEyeError(f"{path}: {error.strerror}") from error
 
 
 @contextmanager

@@ -1,11 +1,26 @@
 """A picture with its time. All later steps take the time from here, so a replay is repeatable."""
 
-from dataclasses import dataclass
+from functools import cached_property
 
 from .geometry import Array
+from .pictures import thumbnail, unmirrored
 
 
-@dataclass(frozen=True, eq=False)
 class Frame:
-    pixels: Array  # upright, 8-bit BGR
-    time: float  # seconds since the first frame
+    def __init__(self, pixels: Array, time: float) -> None:
+        self._pixels = pixels
+        self.time = time  # seconds since the first frame
+        self.size: tuple[int, int] = pixels.shape[1::-1]  # width and height
+
+    @property
+    def pixels(self) -> Array:
+        """Upright, 8-bit BGR."""
+        return self._pixels
+
+    @cached_property
+    def thumbnail(self) -> Array:
+        """For telling whether anything has moved. A video's frame gives it without making its `pixels`."""
+        return thumbnail(self.pixels)
+
+    def unmirrored(self) -> "Frame":
+        return Frame(unmirrored(self.pixels), self.time)

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
+_UNTURNED = np.eye(3)
 
 
 class Box(NamedTuple):
@@ -69,14 +70,20 @@ class Box(NamedTuple):
 
 
 def unit(vectors: Array) -> Array:
-    return vectors / np.sqrt(np.einsum("...i,...i", vectors, vectors) + 1e-20)[..., None]
+    return vectors / np.sqrt((vectors * vectors).sum(axis=-1, keepdims=True) + 1e-20)
+
+
+def squared_distances(ours: Array, theirs: Array) -> Array:
+    """From each of our points to each of theirs."""
+    return np.abs((ours**2).sum(axis=1)[:, None] + (theirs**2).sum(axis=1) - 2 * ours @ theirs.T)
 
 
 def turn_between(start: Array, end: Array) -> Array:
     """The smallest rotation that takes one direction to another. They must not be opposite."""
-    start, end = unit(start), unit(end)
-    skew = np.outer(end, start) - np.outer(start, end)
-    return np.eye(3) + skew + skew @ skew / (1 + start @ end)
+    start, end = start / math.hypot(*start.tolist()), end / math.hypot(*end.tolist())
+    skew = end[:, None] * start
+    skew = skew - skew.T
+    return _UNTURNED + skew + skew @ skew / (1 + start @ end)
 
 
 def turn_about_z(angle: float) -> Array:
@@ -90,8 +97,8 @@ def view_turn(ray: Array) -> Array:
 
 
 def nearest_rotation(matrix: Array) -> Array:
-    left, _, right = np.linalg.svd(matrix)
-    left[:, 2] *= np.sign(np.linalg.det(left @ right))
+    _, left, right = cv2.SVDecomp(matrix)
+    left[:, 2] *= math.copysign(1, cv2.determinant(left @ right))
     return left @ right
 
 

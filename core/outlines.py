@@ -6,20 +6,21 @@ from .geometry import Array, unit
 
 
 def outward_normals(outline: Array) -> Array:
-    """Of the side that starts at each corner."""
-    return unit(np.roll(outline, -1, axis=0) - outline)[:, ::-1] * (1, -1)
+    """Of the side that starts at each corner. Here and in the next two, outlines may be stacked."""
+    ends = np.concatenate([outline[..., 1:, :], outline[..., :1, :]], axis=-2)
+    return unit(ends - outline)[..., ::-1] * (1, -1)
 
 
 def beyond_sides(points: Array, outline: Array) -> Array:
     """How far each point is beyond each side's line: negative on the inner side."""
     outward = outward_normals(outline)
-    return points @ outward.T - (outline * outward).sum(axis=1)
+    return points @ outward.swapaxes(-1, -2) - (outline * outward).sum(axis=-1)[..., None, :]
 
 
 def reaches(outline: Array, starts: Array, headings: Array) -> Array:
     """How far each start must go along its heading to leave a convex outline: negative if it is outside."""
-    facing = headings @ outward_normals(outline).T
-    return np.where(facing > 0.1, -beyond_sides(starts, outline) / np.maximum(facing, 0.1), 1e4).min(axis=1)
+    facing = headings @ outward_normals(outline).swapaxes(-1, -2)
+    return np.where(facing > 0.1, -beyond_sides(starts, outline) / np.maximum(facing, 0.1), 1e4).min(axis=-1)
 
 
 def evenly(outline: Array, count: int) -> Array:

@@ -3,20 +3,20 @@
 import warnings
 from io import BytesIO
 from pathlib import Path
+from typing import BinaryIO
 
 import cv2
 import numpy as np
-import pillow_heif
 from PIL import ExifTags, Image, UnidentifiedImageError
 
 from .errors import HogEyeError
+from .files import read_within
 from .geometry import Array
 
 SUFFIXES = {".jpg", ".jpeg", ".jfif", ".png", ".webp", ".heic", ".heif", ".bmp", ".tif", ".tiff"}
 MAX_MEGAPIXELS = 120
 MAX_MEGABYTES = 500
 
-pillow_heif.register_heif_opener()
 # HogEye has its own, higher limit, and its own one-line messages.
 warnings.simplefilter("ignore", Image.DecompressionBombWarning)
 cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
@@ -34,13 +34,7 @@ def photos_in(folder: Path) -> list[Path]:
 
 
 def read_photo(path: Path) -> Array:
-    try:
-        if path.stat().st_size > MAX_MEGABYTES * 1e6:
-            raise HogEyeError(f"{path}: larger than the limit of {MAX_MEGABYTES} MB for a photo")
-        content = path.read_bytes()
-    except OSError as error:
-        raise HogEyeError(f"{path}: {error.strerror}") from error
-    if not content:
+    if not (content := read_within(path, MAX_MEGABYTES)):
         raise HogEyeError(f"{path}: the file is empty")
     return decode_photo(content, str(path))
 
@@ -51,7 +45,7 @@ def as_jpeg(picture: Array, quality: int = 95) -> bytes:
 
 def exif_turn(path: Path) -> int:
     """Its EXIF orientation, which is 1 for a photo that is stored upright."""
-    with Image.open(path) as photo:
+    with path.open("rb") as file, _opened(file) as photo:
         return photo.getexif().get(ExifTags.Base.Orientation) or 1
 
 
@@ -62,12 +56,21 @@ def decode_photo(content: bytes, path: str) -> Array:
         raise HogEyeError(f"{path}: not a photo (JPEG, PNG, HEIC, WebP, BMP or TIFF)") from error
     except Image.DecompressionBombError as error:
         raise HogEyeError(f"{path}: larger than the limit of {MAX_MEGAPIXELS} megapixels") from error
-    except (OSError, ValueError, EOFError, SyntaxError, cv2.error) as error:
+    except (OSError, ValueError, EOFError, SyntaxError, RuntimeError, cv2.error) as error:
         raise HogEyeError(f"{path}: the photo is damaged or cut off") from error
 
 
+def _opened(file: BinaryIO) -> Image.Image:
+    if file.read(8)[4:] != b"ftyp":
+        return Image.open(file, formats=["JPEG", "PNG", "WEBP", "BMP", "TIFF"])
+    import pillow_heif  # Its libraries are large.
+
+    pillow_heif.register_heif_opener()
+    return Image.open(file, formats=["HEIF"])
+
+
 def _decode(content: bytes) -> Array:
-    photo = Image.open(BytesIO(content), formats=["JPEG", "PNG", "HEIF", "WEBP", "BMP", "TIFF"])
+    photo = _opened(BytesIO(content))
     if photo.width * photo.height > MAX_MEGAPIXELS * 1e6:
         raise Image.DecompressionBombError
     if photo.format == "HEIF":

@@ -25,6 +25,9 @@ class TrayChoice(BaseModel, frozen=True):
     def drawn(self, size: tuple[int, int]) -> Tray | None:
         return self._tray(size) if self.mode == "drawn" else None
 
+    def mirrored(self) -> Self:
+        return self.model_copy(update={"floor": tuple((1 - x, y) for x, y in self.floor)})
+
     def _tray(self, size: tuple[int, int]) -> Tray:
         corners = np.multiply(self.floor, size)
         return Tray.around(corners, corners, size)

@@ -3,7 +3,7 @@
 import hashlib
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -92,7 +92,9 @@ class Collection:
             self._db = sqlite3.connect(folder / FILE, timeout=60, check_same_thread=False)
             if (version := self._rows("PRAGMA user_version")[0][0]) > FORMAT:
                 raise HogEyeError(f"{folder}: saved by a newer HogEye; update this one")
-            self._db.executescript("PRAGMA synchronous = FULL;" + ("" if version else _SCHEMA))
+            self._db.executescript(
+                "PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;" + ("" if version else _SCHEMA)
+            )
 
     def close(self) -> None:
         with self._lock:
@@ -158,7 +160,9 @@ class Collection:
 
     def set_splits(self, splits: dict[int, str]) -> None:
         with self._writing():
-            self._db.executemany("UPDATE pictures SET split = ?2 WHERE id = ?1", splits.items())
+            self._db.executemany(
+                "UPDATE pictures SET split = ? WHERE id = ?", zip(splits.values(), splits, strict=True)
+            )
 
     def _insert(self, path: Path, new: Incoming, newest: int) -> int | None:
         labels, status = (new.labels, Status.CONFIRMED) if new.labels else (Labels(), Status.UNREAD)
@@ -185,22 +189,12 @@ class Collection:
 
     def _pictures(self, where: str, *values: Any) -> list[Picture]:
         folder = self.folder / "pictures"
+        rows = self._rows(f"SELECT {_COLUMNS} FROM pictures WHERE {where}", *values)
         return [
             Picture(
-                id,
-                folder / Path(file).name,
-                name,
-                recording,
-                split,
-                width,
-                height,
-                Status(status),
-                labels,
-                version,
+                id, folder / Path(file).name, name, recording, split, width, height, Status(status), *rest
             )
-            for id, file, name, recording, split, width, height, status, labels, version in self._rows(
-                f"SELECT {_COLUMNS} FROM pictures WHERE {where}", *values
-            )
+            for id, file, name, recording, split, width, height, status, *rest in rows
         ]
 
     def _rows(self, query: str, *values: Any) -> list[Any]:
@@ -219,3 +213,11 @@ class Collection:
             yield
         except sqlite3.DatabaseError as error:
             raise HogEyeError(f"{self.folder / FILE}: {error}") from error
+
+
+def replace_in(folder: Path, name: str, incoming: Incoming | None) -> None:
+    """Discard that dataset's pictures of this name, and add the new one."""
+    with closing(Collection(folder, create=True)) as collection:
+        for old in collection.named(name):
+            collection.label(old.id, old.version, old.labels, Status.DISCARDED)
+        collection.add([incoming] if incoming else [])

@@ -10,7 +10,7 @@ from typing import Annotated
 from pydantic import BaseModel, BeforeValidator, FiniteFloat, TypeAdapter, ValidationError
 
 from ..core.errors import HogEyeError
-from ..core.files import replacing
+from ..core.files import read_within, replacing
 from ..core.geometry import Box
 from ..rules.hogs import Contact, Place, Pose
 from . import collection, yolo
@@ -99,7 +99,7 @@ def _from_yolo(path: Path, pigs: list[yolo.LabelledPig]) -> LabelledPhoto:
 
 def _read_list(path: Path) -> list[LabelledPhoto]:
     try:
-        entries = TypeAdapter(dict[str, _Entry]).validate_python(json.loads(path.read_bytes()))
+        entries = TypeAdapter(dict[str, _Entry]).validate_python(json.loads(read_within(path)))
     except ValidationError as error:
         fault = error.errors()[0]
         raise HogEyeError(f"{path}: {' > '.join(map(str, fault['loc']))}: {fault['msg']}") from error

@@ -10,11 +10,13 @@ import numpy as np
 import yaml
 
 from ..core.errors import HogEyeError
+from ..core.files import read_within
 from ..core.geometry import Box
 from ..core.photos import photos_in
 from ..rules.hogs import Pose
 
 DESCRIPTION_FILE = "data.yaml"
+_MOST_DESCRIPTION_MEGABYTES = 0.2
 _OTHER_NAME = {"val": "valid", "valid": "val"}
 _OVERHANG = 0.5  # how far past the picture a share may reach, and still not be a number of pixels
 _POSES = {pose.replace("_", ""): pose for pose in Pose} | {
@@ -101,22 +103,29 @@ def _splits(folder: Path) -> dict[str, tuple[Path, Path]]:
     return splits or unsplit
 
 
-def class_names(description: Path) -> dict[int, str]:
+def read_description(path: Path) -> dict[object, object]:
     try:
-        names = yaml.safe_load(description.read_bytes())["names"]
-        numbered = names.items() if isinstance(names, dict) else enumerate(names)
-        return {int(number): str(name) for number, name in numbered}
-    except OSError as error:
-        raise HogEyeError(f"{description}: {error.strerror}") from error
-    except yaml.YAMLError as error:
-        raise HogEyeError(f"{description}: not YAML in UTF-8 ({str(error).splitlines()[0]})") from error
-    except (KeyError, TypeError, ValueError, RecursionError) as error:
-        raise HogEyeError(f"{description}: `names` must list poses among {', '.join(Pose)}") from error
+        description = yaml.safe_load(read_within(path, _MOST_DESCRIPTION_MEGABYTES))
+    except (yaml.YAMLError, ValueError, RecursionError) as error:
+        raise HogEyeError(f"{path}: not YAML in UTF-8 ({str(error).splitlines()[0]})") from error
+    return description if isinstance(description, dict) else {}
+
+
+def class_names(path: Path) -> dict[int, str]:
+    names = read_description(path).get("names")
+    numbered = dict(enumerate(names)) if isinstance(names, list) else names
+    # A name that is a list may be a vast one, made of a few aliases.
+    if not isinstance(numbered, dict) or not all(
+        str(number).isdecimal() and not isinstance(name, list | dict | set)
+        for number, name in numbered.items()
+    ):
+        raise HogEyeError(f"{path}: `names` must list poses among {', '.join(Pose)}")
+    return {int(number): str(name) for number, name in numbered.items()}
 
 
 def read_text(path: Path) -> str:
     try:
-        return path.read_text("utf-8-sig")
+        return read_within(path).decode("utf-8-sig")
     except UnicodeDecodeError as error:
         raise HogEyeError(f"{path}: not text in UTF-8; save it as that") from error
 

@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 
 from ..core.crop import Window
 from ..core.geometry import Array
-from .runtime import open_network, softmax
+from .runtime import Network, softmax
 
 OUTPUTS = ("contact",)
 
@@ -19,13 +18,10 @@ class Meeting:
     chances: Array  # in the order of Contact, given that there are
 
 
-class ContactNetwork:
-    def __init__(self, path: Path) -> None:
-        self._session = open_network(path)
-
+class ContactNetwork(Network):
     def look(self, picture: Array, outlines: Sequence[Array], turns: int = 4) -> Meeting:
         """Averaged over so many quarter turns."""
         crop = Window.around_pair(outlines).cut(picture)
         crops = np.stack([np.rot90(crop, turn) for turn in range(turns)])
-        logits = np.asarray(self._session.run(list(OUTPUTS), {"crops": crops})[0]).mean(axis=0)
+        logits = self.run(crops)[0].mean(axis=0)
         return Meeting(float(1 - softmax(logits)[-1]), softmax(logits[:-1]))

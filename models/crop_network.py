@@ -2,14 +2,13 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 
 import cv2
 import numpy as np
 
 from ..core.crop import CROP_SIZE, Window
 from ..core.geometry import Array, Box, nearest_rotation
-from .runtime import open_network, softmax
+from .runtime import Network, softmax
 
 OUTPUTS = ("pose", "rotation", "masks")
 _SURE_LOGIT = 2.5
@@ -30,25 +29,21 @@ class Sighting:
         return Box.around(self.outline)
 
 
-class CropNetwork:
-    def __init__(self, path: Path) -> None:
-        self._session = open_network(path)
-
+class CropNetwork(Network):
     def look(self, picture: Array, box: Box) -> Sighting | None:
         """None if the box holds nothing shaped like a pig."""
         window = Window.around(box)
-        outputs = self._session.run(list(OUTPUTS), {"crops": window.cut(picture)[None]})
-        return _sighting(picture, window, *(np.asarray(output)[0] for output in outputs))
+        return _sighting(picture, window, *(output[0] for output in self.run(window.cut(picture)[None])))
 
     def rate(self, crops: Array) -> tuple[Array, Array]:
         """For each of a batch: the chance of each Pose and then of no pig, and its mask's crispness."""
-        poses, _, masks = map(np.asarray, self._session.run(list(OUTPUTS), {"crops": crops}))
+        poses, _, masks = self.run(crops)
         return np.array(list(map(softmax, poses))), np.array([_crispness(mask[0]) for mask in masks])
 
 
 def _sighting(picture: Array, window: Window, pose: Array, rotation: Array, masks: Array) -> Sighting | None:
     outline, other = (
-        None if edge is None else np.clip(window.to_picture(edge), 0, picture.shape[1::-1])
+        None if edge is None else window.to_picture(edge).clip(0, picture.shape[1::-1])
         for edge in map(_outline, masks)
     )
     if outline is None or not Box.around(outline).area:
@@ -64,11 +59,14 @@ def _sighting(picture: Array, window: Window, pose: Array, rotation: Array, mask
 
 
 def _crispness(mask_logits: Array) -> float:
-    return float((mask_logits > _SURE_LOGIT).sum() / max((mask_logits > -_SURE_LOGIT).sum(), 1))
+    sure, possible = (np.count_nonzero(mask_logits > least) for least in (_SURE_LOGIT, -_SURE_LOGIT))
+    return float(sure / max(possible, 1))
 
 
 def _outline(mask_logits: Array) -> Array | None:
     """The edge of the mask's largest piece, in the crop's coordinates."""
+    if mask_logits.max() <= 0:
+        return None
     fine = cv2.resize(mask_logits, (CROP_SIZE * 2, CROP_SIZE * 2)) > 0
     contours, _ = cv2.findContours(fine.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
     largest = max(contours, key=cv2.contourArea, default=None)

@@ -1,22 +1,17 @@
-"""The tray and change networks: each gives two masks of a picture."""
-
-from pathlib import Path
+"""The tray, edge and change networks: each gives masks of a picture."""
 
 import numpy as np
 
 from ..core.geometry import Array
-from .runtime import open_network
+from .runtime import Network
 
 _STRIDE = 32
 
 
-class MaskNetwork:
-    def __init__(self, path: Path) -> None:
-        self._session = open_network(path)
-
+class MaskNetwork(Network):
     def masks(self, pictures: Array) -> Array:
         """For each of a batch, log odds at half its size."""
-        return np.asarray(self._session.run(None, {"crops": pictures})[0])
+        return self.run(pictures)[0]
 
 
 def fitting_size(picture: Array, pixels: int) -> tuple[int, int]:

@@ -1,14 +1,13 @@
 """The pose network: a second, closer look at a pig that has been found, and at its shadow."""
 
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 
 from ..core.crop import POSE_REACH, Window, levelling_turn
 from ..core.geometry import Array, nearest_rotation, turn_about_z
 from .crop_network import Sighting
-from .runtime import open_network, softmax
+from .runtime import Network, softmax
 
 OUTPUTS = ("pig", "pose", "rotation", "error", "hidden")
 # Copies of the crop, each turned (in radians) and widened a little, whose answers are averaged.
@@ -26,10 +25,7 @@ class Study:
     hidden: float  # about what share of the pig can't be seen
 
 
-class PoseNetwork:
-    def __init__(self, path: Path) -> None:
-        self._session = open_network(path)
-
+class PoseNetwork(Network):
     def study(self, picture: Array, pig: Sighting, rotation: Array, thorough: bool) -> Study:
         """`rotation` is the best guess so far: it decides which way round the pig is shown."""
         angles = [levelling_turn(rotation) + turn for turn, _ in (_VIEWS if thorough else _VIEWS[:1])]
@@ -37,8 +33,7 @@ class PoseNetwork:
             Window.turned(pig.outline, angle, POSE_REACH * widening).cut(picture)
             for angle, (_, widening) in zip(angles, _VIEWS, strict=False)
         ]
-        outputs = self._session.run(list(OUTPUTS), {"crops": np.stack(crops)})
-        is_pig, pose, turned, log_error, hidden = (np.asarray(output, float) for output in outputs)
+        is_pig, pose, turned, log_error, hidden = self.run(np.stack(crops))
         rotations = np.array([turn_about_z(-angle) for angle in angles]) @ turned.reshape(-1, 3, 3)
         mean = nearest_rotation(rotations.sum(axis=0))
         spread = np.linalg.norm(rotations - mean, axis=(1, 2)).mean()

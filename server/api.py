@@ -38,6 +38,7 @@ class StateJson(BaseModel):
     problem: str | None
     reconnecting: bool
     granted: str | None
+    mirrored: bool
     tray_mode: str
     has_tray: bool
     phase: Phase
@@ -79,8 +80,8 @@ Asking = Annotated[Asker, Depends(_asker)]
 
 def latest_throws(position: Position, count: int) -> list[ThrowJson]:
     """The oldest first."""
-    records = (step.event.throw for step in position.store.lately(position.entry.head))
-    return [record.as_json() for record in islice((r for r in records if r and not r.is_void), count)][::-1]
+    counted = (record for record in position.records() if not record.is_void)
+    return [record.as_json() for record in islice(counted, count)][::-1]
 
 
 def router(table: Table) -> APIRouter:
@@ -89,10 +90,8 @@ def router(table: Table) -> APIRouter:
     @api.get("/state")
     def state(viewer: Admitted) -> StateJson:
         """The camera, the game, and its latest throws."""
-        camera, here = (
-            table.state,
-            referee.position,
-        )  # In this order, a source that has ended has all its throws.
+        # In this order, a source that has ended has all its throws.
+        camera, here = table.state, referee.position
         shown = here.state if viewer.role is Role.SWINEHERD else here.public_state
         doubted = here.doubted and here.doubted.event.throw
         game = GameJson(
@@ -198,6 +197,11 @@ def router(table: Table) -> APIRouter:
         return Done(
             message=f"Saved as {table.witness.save_last_throw()}, with a file of the throw beside it."
         )
+
+    @camera.post("/mirror", status_code=204)
+    def mirror(on: Annotated[bool, Body(embed=True)]) -> None:
+        """Whether the source's picture is mirrored, and is to be turned back."""
+        table.set_mirrored(on)
 
     @camera.put("/tray", status_code=204)
     def choose_tray(choice: TrayChoice) -> None:

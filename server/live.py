@@ -46,7 +46,7 @@ def router(table: Table, screens: Screens) -> APIRouter:
             if (view := table.view) and view is not shown:
                 shown = view
                 await socket.send_json(_outlines(view))
-                await socket.send_bytes(await asyncio.to_thread(getattr, view, "jpeg"))
+                await socket.send_bytes(view.jpeg)
             elif is_heartbeat:
                 await socket.send_text("")
 
@@ -119,5 +119,5 @@ async def _changes(sources: tuple[Listeners, ...]) -> AsyncGenerator[bool, None]
 
 def _outlines(view: View) -> dict[str, Any]:
     pigs = [{"name": hog.label, "box": hog.box, "outline": hog.outline} for hog in view.reading.hogs]
-    (height, width), tray = view.frame.pixels.shape[:2], view.reading.tray
+    (width, height), tray = view.frame.size, view.reading.tray
     return {"width": width, "height": height, "floor": tray.floor if tray else [], "pigs": pigs}

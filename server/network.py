@@ -4,7 +4,6 @@ import errno
 import socket
 from ipaddress import ip_address
 
-import ifaddr
 import uvicorn
 from fastapi import FastAPI
 
@@ -16,6 +15,8 @@ _HOME_PREFIXES = ("192.168.", "10.")  # Containers and virtual machines mostly t
 
 def lan_addresses() -> list[str]:
     """The likeliest first."""
+    import ifaddr  # It runs a program to find the C library.
+
     own = (
         ip_address(ip.ip) for adapter in ifaddr.get_adapters() for ip in adapter.ips if isinstance(ip.ip, str)
     )

@@ -36,14 +36,12 @@ class Transcript:
 
     def note(self, here: Position, throw: int, time: float) -> None:
         self._times[_game_of(here), throw] = time
-        self.follow(here)
+        self.follow(here, throw)
 
-    def follow(self, here: Position) -> None:
+    def follow(self, here: Position, since: int) -> None:
+        """Take up any change in the throws from that one on."""
         game, before = _game_of(here), dict(self._lines)
-        if not (ids := [id for its_game, id in self._times if its_game == game]):
-            return
-        records = filter(None, (step.event.throw for step in here.store.lately(here.entry.head)))
-        for record in takewhile(lambda record: record.id >= ids[0], records):
+        for record in takewhile(lambda record: record.id >= since, here.records()):
             if (key := (game, record.id)) in self._times:
                 truth = ExpectedThrow.of(record.corrected(with_rulings=False), self._times[key])
                 self._lines[key] = None if record.was_imagined else truth
@@ -83,7 +81,7 @@ class Recording:
 
 
 def write_recording(path: Path, frames: Iterable[Frame]) -> None:
-    from ..core.video import recording_writer
+    from ..core.video_writing import recording_writer
 
     with recording_writer(path) as write:
         for number, frame in enumerate(frames):

@@ -16,6 +16,7 @@ class Settings(BaseModel):
     format: Literal[1] = 1
     camera: str | None = None  # by name, since indices change between plug-ins
     trays: dict[str, TrayChoice] = {}  # by the name of the source
+    mirrored: frozenset[str] = frozenset()  # the sources whose picture is
 
     @classmethod
     def load(cls, folder: Path) -> Self:

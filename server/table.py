@@ -13,18 +13,22 @@ from threading import Lock, Thread
 from typing import Any
 
 from ..core.errors import HogEyeError
+from ..core.frames import Frame
 from ..core.reading import Reading
 from ..core.tray_choice import FIND_IT, TrayChoice
+from ..vision.cameras import ask_for_permission
 from ..vision.reader import Reader
-from ..vision.sources import DEMO, Source, open_any_camera, open_source, reopen_camera
+from ..vision.sources import DEMO, Source, means_a_camera, open_any_camera, open_source, reopen_camera
 from ..vision.throws import Phase, ThrowFollower
 from .log.referee import Referee
+from .misreads import Misreads
 from .settings import Settings
 from .teaching import Teaching
 from .witness import View, Witness
 
 _CAMERA_WARM_UP = 1.0  # seconds in which a live picture's exposure and focus settle
 _RETRY_SECONDS = 2.0
+_LINGER = _STILL_PAUSE = 0.5  # seconds
 _QUICK_FAILURE = 1.5  # seconds: a source that takes longer to open does so behind the page
 
 _LESSON = "Throws aren't counted while Teach my pigs is open"
@@ -47,6 +51,7 @@ class State:
     problem: str | None = None
     reconnecting: bool = False
     granted: str | None = None  # the camera's size, format and rate
+    mirrored: bool = False
     tray_mode: str = "auto"
     has_tray: bool = False
     phase: Phase = Phase.READY
@@ -68,7 +73,8 @@ class Table:
         self.state = State()
         self.view: View | None = None
         self.referee = referee
-        self.teaching = Teaching(reader, referee, data_dir, report)
+        self.teaching = Teaching(reader, data_dir)
+        referee.correction_followers.append(Misreads(referee, data_dir, report).follow)
         self.witness = Witness(referee, data_dir, report)
         # Called on the table's thread: after a change of state, and after each picture.
         self.listeners: set[Callable[[], object]] = set()
@@ -76,6 +82,8 @@ class Table:
 
     def start(self, wanted: str | None) -> None:
         """A source that was asked for by name has to open. With none, keep trying for any camera."""
+        if means_a_camera(wanted):
+            ask_for_permission()
         if wanted is None:
             self.use_camera()
         else:
@@ -107,6 +115,15 @@ class Table:
     def choose_tray(self, choice: TrayChoice) -> None:
         """For the present source, from now on."""
         self._remember(trays=self._settings.trays | {self.state.source or "": choice})
+
+    def set_mirrored(self, mirrored: bool) -> None:
+        """For the present source, from now on. A drawn tray stays on its own place."""
+        source, settings = self.state.source or "", self._settings
+        if mirrored != (source in settings.mirrored):
+            trays = {
+                name: tray.mirrored() if name == source else tray for name, tray in settings.trays.items()
+            }
+            self._remember(mirrored=settings.mirrored ^ {source}, trays=trays)
 
     def _remember(self, **changes: Any) -> None:
         with self._saving:
@@ -166,31 +183,40 @@ class Table:
                 for frame in frames:
                     if not self._requests.empty():
                         return
-                    follower.tray = choice = self._settings.trays.get(source.name, FIND_IT)
-                    throw, reading = follower.update(frame), follower.reading
-                    self.view = View(frame, reading)
-                    self.witness.see(self.view, choice)
-                    is_lesson = self.teaching.open_pages > 0
-                    if throw and not is_lesson:
-                        self.witness.call(throw, self.view, source.name, choice)
-                    _tell(self.viewers)
-                    self._publish(
-                        status=Status.PLAYING,
-                        problem=None,
-                        phase=Phase.READY if is_lesson else follower.phase,
-                        reconnecting=False,
-                        recording=self.witness.recording is not None,
-                        tray_mode=choice.mode,
-                        has_tray=reading.tray is not None,
-                        pigs_in_view=len(reading.hogs),
-                        hint=_LESSON if is_lesson else _hint(reading, follower.set_down),
-                    )
+                    follower.tray = self._settings.trays.get(source.name, FIND_IT)
+                    follower.mirrored = source.name in self._settings.mirrored
+                    self._take(frame, follower, source.name)
         finally:
             if (throw := follower.finish()) and self.view:
                 self.witness.call(throw, self.view, source.name, follower.tray)
             self.witness.end_of_source()
             self._publish(phase=follower.phase, recording=False)
         self._publish(status=Status.ENDED)
+
+    def _take(self, frame: Frame, follower: ThrowFollower, source: str) -> None:
+        throw = follower.update(frame)
+        if follower.frame is None or follower.frame.time != frame.time:  # passed over
+            return
+        view, is_lesson = View(follower.frame, follower.reading), self.teaching.open_pages > 0
+        self.witness.record(view.frame, follower.tray)
+        if throw or _is_worth_showing(view, self.view, follower.quiet):
+            self.view = view
+            self.witness.keep(view)
+            if throw and not is_lesson:
+                self.witness.call(throw, view, source, follower.tray)
+            _tell(self.viewers)
+        self._publish(
+            status=Status.PLAYING,
+            problem=None,
+            phase=Phase.READY if is_lesson else follower.phase,
+            reconnecting=False,
+            recording=self.witness.recording is not None,
+            mirrored=follower.mirrored,
+            tray_mode=follower.tray.mode,
+            has_tray=view.reading.tray is not None,
+            pigs_in_view=len(view.reading.hogs),
+            hint=_LESSON if is_lesson else _hint(view.reading, follower.set_down),
+        )
 
     def _fail(self, problem: str, retrying: bool) -> None:
         if problem != self.state.problem:
@@ -204,6 +230,13 @@ class Table:
         if (state := replace(self.state, **changes)) != self.state:
             self.state = state
             _tell(self.listeners)
+
+
+def _is_worth_showing(view: View, shown: View | None, quiet: float) -> bool:
+    """A still table is shown only now and then, which spares encoding and sending it."""
+    if shown is None or quiet < _LINGER or view.reading != shown.reading:
+        return True
+    return not 0 <= view.frame.time - shown.frame.time < _STILL_PAUSE
 
 
 def _tell(listeners: set[Callable[[], object]]) -> None:

@@ -1,6 +1,7 @@
 """What the table's and the studio's web applications share: the guard, errors, templates and static files."""
 
 import json
+import mimetypes
 from collections.abc import Mapping
 from importlib.metadata import version
 from pathlib import Path
@@ -22,6 +23,9 @@ from .log.store import CannotSave
 
 _STATUS = {Forbidden: 403, Stale: 409, Conflict: 409, CannotSave: 507}
 _POLICY = "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'none'"
+
+# Windows' registry may call it plain text, which a browser won't run as a module.
+mimetypes.add_type("text/javascript", ".js")
 
 templates = Environment(
     loader=FileSystemLoader(Path(__file__).with_name("templates")),

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from threading import Lock
 
 from ..core.errors import HogEyeError
 from ..core.frames import Frame
@@ -12,7 +13,7 @@ from ..core.photos import as_jpeg
 from ..core.pictures import shrink
 from ..core.reading import Reading, Throw
 from ..core.tray_choice import TrayChoice
-from .clips import Clip, Rewind
+from .clips import Clip, Rewind, Still
 from .log.position import Position
 from .log.referee import Referee, Sighted
 from .log.store import CannotSave
@@ -28,8 +29,8 @@ class View:
 
     @cached_property
     def jpeg(self) -> bytes:
-        """Encoded once, and only if it is wanted."""
-        return as_jpeg(shrink(self.frame.pixels, _PREVIEW_SIDE / max(self.frame.pixels.shape)), 80)
+        """Encoded once, for every screen, the slow replay and the log."""
+        return as_jpeg(shrink(self.frame.pixels, _PREVIEW_SIDE / max(self.frame.size)), 80)
 
 
 @dataclass(frozen=True)
@@ -48,24 +49,27 @@ class Witness:
         self.wants_recording = False
         self.recording: Recording | None = None
         self._transcripts = list[Transcript]()
+        self._writing = Lock()  # to a transcript
         self._rewind, self._amendable, self._earlier_verdict = Rewind(), False, -math.inf
-        referee.listeners.add(self._follow_corrections)
+        referee.correction_followers.append(self._follow_correction)
 
-    def see(self, view: View, tray: TrayChoice) -> None:
-        self._rewind.add(view.frame, lambda: view.jpeg)
+    def keep(self, view: View) -> None:
+        self._rewind.add(Still(view.frame.time, view.frame.size, view.jpeg))
+
+    def record(self, frame: Frame, tray: TrayChoice) -> None:
         if self.recording and (self.recording.problem or not self.wants_recording):
             self._stop_recording()
         if self.wants_recording and not self.recording:
-            self._guarded(lambda: self._start_recording(view.frame.time, tray))
+            self._guarded(lambda: self._start_recording(frame.time, tray))
         if self.recording:
-            self.recording.add(view.frame)
+            self.recording.add(frame)
 
     def call(self, throw: Throw, view: View, source: str, tray: TrayChoice) -> None:
         last = self.last if self._amendable else None
         amends = last.logged if last and last.seen.id == throw.id else None
         if last and not amends:
             self._earlier_verdict = last.seen.time
-        clip, size = self._rewind.clip(self._earlier_verdict), view.frame.pixels.shape[1::-1]
+        clip, size = self._rewind.clip(self._earlier_verdict), view.frame.size
         try:
             logged = self._referee.see(Sighted(throw, source, size, view.jpeg), amends)
         except CannotSave as error:
@@ -89,7 +93,7 @@ class Witness:
         transcript = Transcript(self._folder, "throw", last.tray)
         write_recording(transcript.video, last.clip.frames())
         transcript.note(last.position, last.logged[1], last.seen.time - last.clip.stills[0].time)
-        transcript.follow(self._referee.position)
+        transcript.follow(self._referee.position, last.logged[1])
         self._keep_up_to_date(transcript)
         return transcript.video
 
@@ -110,13 +114,13 @@ class Witness:
     def _keep_up_to_date(self, transcript: Transcript) -> None:
         self._transcripts = [*self._transcripts, transcript]
 
-    def _follow_corrections(self) -> None:
-        here = self._referee.position
-        for transcript in self._transcripts if here.just_corrected else ():
-            self._guarded(lambda transcript=transcript: transcript.follow(here))
+    def _follow_correction(self, throw: int) -> None:
+        for transcript in self._transcripts:
+            self._guarded(lambda transcript=transcript: transcript.follow(self._referee.position, throw))
 
     def _guarded(self, work: Callable[[], None]) -> None:
         try:
-            work()
+            with self._writing:
+                work()
         except OSError as error:
             self._report(f"{error.filename}: {error.strerror}")

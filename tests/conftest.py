@@ -6,10 +6,12 @@ import subprocess
 import sys
 import time
 from contextlib import ExitStack, contextmanager
+from fractions import Fraction
 from itertools import islice
 from pathlib import Path
 from types import SimpleNamespace
 
+import av
 import httpx
 import pytest
 from hypothesis import settings
@@ -47,6 +49,49 @@ def reader():
 def demo_picture():
     """The demo's first throw at rest: a trotter and a side with the dot up."""
     return next(islice(Video.from_file(DEMO_CLIP).frames(), 100, None)).pixels
+
+
+@pytest.fixture(scope="session")
+def encode():
+    """Writes (time, picture) pairs as some other program would."""
+
+    def write(path, shots, codec="libx264", form="yuv420p", seekable=True, turn=(0,), muxing=None, **tags):
+        quick = {
+            "libx264": {"preset": "ultrafast", "crf": "18"},
+            "libx265": {"preset": "ultrafast", "crf": "18", "x265-params": "log-level=none"},
+            "libvpx": {"deadline": "realtime", "cpu-used": "8", "b": "3M"},
+            "mjpeg": {"qmax": "3"},
+        }
+        kind = {"mkv": "matroska", "ts": "mpegts"}.get(path.suffix[1:].lower(), path.suffix[1:].lower())
+        with path.open("wb") as file:
+            target = file if seekable else SimpleNamespace(write=file.write)
+            with av.open(target, "w", kind, container_options=muxing) as container:
+                stream = container.add_stream(codec, 30, quick[codec])
+                tick = stream.codec_context.time_base = Fraction(1, 30 if kind == "avi" else 12_000)
+                stream.pix_fmt, (stream.height, stream.width) = form, shots[0][1].shape[:2]
+                stream.set_display_rotation(*turn)
+                for name, value in tags.items():
+                    setattr(stream.codec_context, name, value)
+                for moment, picture in shots:
+                    frame = av.VideoFrame.from_ndarray(
+                        picture, "bgr24" if picture.itemsize == 1 else "bgr48le"
+                    )
+                    frame = frame.reformat(
+                        format=form,
+                        dst_colorspace=tags.get("colorspace"),
+                        dst_color_range=tags.get("color_range"),
+                    )
+                    frame.pts, frame.time_base = round(moment / tick), tick
+                    container.mux(stream.encode(frame))
+                container.mux(stream.encode())
+        return path
+
+    return write
+
+
+@pytest.fixture(scope="session")
+def installed_command():
+    return HOGEYE
 
 
 @pytest.fixture(scope="session")
@@ -92,9 +137,9 @@ def play(tmp_path, wait_for):
                 errors = process.communicate(timeout=20)[1]
         assert "Traceback" not in errors, errors
 
-    def start(*arguments, program=(HOGEYE,), port=0):
+    def start(*arguments, program=(HOGEYE,), port=0, command="play"):
         options = ["--port", str(port), "--no-browser", "--data-dir", tmp_path / "data"]
-        process = stack.enter_context(running([*program, "play", *options, *arguments]))
+        process = stack.enter_context(running([*program, command, *options, *arguments]))
         address = next(word for word in process.stdout.readline().split() if word.startswith("http"))
 
         def state_when(ready):

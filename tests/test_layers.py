@@ -13,7 +13,7 @@ ONLY_IN = {
     "torch": {"training"},
     "timm": {"training"},
     "ultralytics": {"training"},
-    "onnxruntime": {"models"},
+    "onnxruntime": {"models", "training"},
     "fastapi": {"server"},
     "typer": {"cli"},
 }

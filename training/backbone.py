@@ -1,18 +1,13 @@
-"""The pretrained trunk of the networks, and what all training and export share."""
+"""The pretrained trunk of the networks, and what all training shares."""
 
-from pathlib import Path
 from typing import Any
 
-import onnx
-import onnxslim
 import timm
 import torch
-from onnx import TensorProto, helper, numpy_helper
 from torch import Tensor, nn
 
-from ..core.files import replacing
-
 PRETRAINED = "mobilenetv4_conv_small.e2400_r224_in1k"
+MEAN, SPREAD = 0.45, 0.225  # of ImageNet's levels
 
 
 class Backbone(nn.Module):
@@ -48,7 +43,7 @@ def as_rgb(pictures: Tensor) -> Tensor:
 
 
 def standardised(rgb: Tensor) -> Tensor:
-    return ((rgb - 0.45) / 0.225).contiguous(memory_format=torch.channels_last)
+    return ((rgb - MEAN) / SPREAD).contiguous(memory_format=torch.channels_last)
 
 
 def conv_block(inputs: int, outputs: int, kernel: int, stride: int | tuple[int, int] = 1) -> nn.Module:
@@ -64,34 +59,3 @@ def has_fast_bfloat16() -> bool:
     if torch.cuda.is_available():
         return torch.cuda.is_bf16_supported()
     return torch.cpu._is_avx512_bf16_supported()
-
-
-def export(network: nn.Module, example: Tensor, path: Path, free_axes: dict[str, list[int]]) -> None:
-    """Write ONNX. `free_axes` names the input and then each output, with the axes whose size may vary."""
-    input_name, *output_names = free_axes
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with replacing(path) as unfinished:
-        torch.onnx.export(
-            network.cpu().float().eval(),
-            (example,),
-            unfinished,
-            input_names=[input_name],
-            output_names=output_names,
-            dynamic_axes={
-                name: {axis: f"{name}_{axis}" for axis in axes} for name, axes in free_axes.items()
-            },
-            opset_version=17,
-            dynamo=False,
-        )
-        slimmed: Any = onnxslim.slim(onnx.load(unfinished))
-        onnx.save(halved(slimmed), unfinished)
-
-
-def halved(model: onnx.ModelProto) -> onnx.ModelProto:
-    """Stores the large weights in 16 bits. ONNX Runtime widens them once, as it opens the file."""
-    for weights in model.graph.initializer:
-        values, name = numpy_helper.to_array(weights), weights.name
-        if values.dtype == "float32" and values.size > 1000:
-            weights.CopyFrom(numpy_helper.from_array(values.astype("float16"), f"{name}/half"))
-            model.graph.node.insert(0, helper.make_node("Cast", [weights.name], [name], to=TensorProto.FLOAT))
-    return model

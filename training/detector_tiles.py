@@ -20,8 +20,8 @@ from .real_pigs import RealPig, redress
 
 TILE = 224
 # How long a pig is to the detector, which sees a picture shrunk to two sizes.
-PIG_PIXELS = (11, 150)
-_PASTED_PIXELS = (15, 75)
+PIG_PIXELS = (9, 150)
+_PASTED_PIXELS = (12, 75)
 
 
 def write_tiles(

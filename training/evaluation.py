@@ -1,12 +1,12 @@
 """Reading a labelled dataset as play would, and marking each reading against its labels."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import product
-from pathlib import Path
 from typing import Any
 
+from ..core.cores import side_by_side
 from ..core.geometry import Box
 from ..core.photos import read_photo
 from ..core.progress import Progress
@@ -82,18 +82,30 @@ class MarkedPhoto:
 
 def evaluate(
     photos: Sequence[LabelledPhoto], reader: Reader, fixed_camera: bool, progress: Progress
-) -> Iterator[MarkedPhoto]:
+) -> list[MarkedPhoto]:
     """With a fixed camera, each folder's photos are the throws of one game, each read after the last."""
-    games: dict[Path | str, Memory] = defaultdict(Memory)
-    for done, photo in enumerate(photos, 1):
-        picture = read_photo(photo.path)
-        if fixed_camera:
-            game = photo.path.parent if photo.recording is None else photo.recording
-            reading, games[game] = reader.judge(picture, reader.survey(picture, games[game]))
-        else:
-            reading = reader.read(picture)
-        yield mark(photo, photo.boxes(*picture.shape[1::-1]) if photo.boxes else None, reading)
-        progress("Evaluating", done, len(photos))
+    games = defaultdict[object, list[int]](list)
+    for number, photo in enumerate(photos):
+        game = photo.path.parent if photo.recording is None else photo.recording
+        games[game if fixed_camera else number].append(number)
+
+    def mark_game(numbers: list[int]) -> dict[int, MarkedPhoto]:
+        memory, marks = Memory(), {}
+        for number in numbers:
+            picture = read_photo((photo := photos[number]).path)
+            if fixed_camera:
+                reading, memory = reader.judge(picture, reader.survey(picture, memory))
+            else:
+                reading = reader.read(picture)
+            marks[number] = mark(photo, photo.boxes and photo.boxes(*picture.shape[1::-1]), reading)
+        return marks
+
+    marked: dict[int, MarkedPhoto] = {}
+    with side_by_side(mark_game, games.values()) as results:
+        for marks in results:
+            marked |= marks
+            progress("Evaluating", len(marked), len(photos))
+    return [marked[number] for number in range(len(photos))]
 
 
 def mark(photo: LabelledPhoto, boxes: Sequence[Box] | None, reading: Reading) -> MarkedPhoto:

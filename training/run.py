@@ -122,7 +122,7 @@ class Run:
         checkpoint = train_detector(
             self._folder / "detector", tiles, _DETECTOR_EPOCHS, self._seed, self._progress
         )
-        export_detector(checkpoint, self.weights / DETECTOR_FILE)
+        export_detector(checkpoint, tiles.parent, self.weights / DETECTOR_FILE)
 
     def build_tray_network(self) -> None:
         bare = self._negatives + [read_photo(photo) for photo in self._bare_photos]
@@ -200,7 +200,7 @@ class Run:
     def _teach(self, name: str, course: Course, result: Path) -> None:
         checkpoint = self._folder / f"{name}.pt"
         train(checkpoint, course, self._progress)
-        export_learner(course.learner, checkpoint, result)
+        export_learner(course, checkpoint, result)
 
     @cached_property
     def _real_pigs(self) -> list[RealPig]:

@@ -14,10 +14,12 @@ from ..core.files import replacing
 from ..core.geometry import Array
 from ..core.progress import Progress
 from ..datasets.sim.chance import Rng
-from .backbone import best_device, export, has_fast_bfloat16
+from .backbone import best_device, has_fast_bfloat16
+from .exporting import export
 
 _WARM_UP_STEPS = 100
 _SAVE_EVERY = 250
+_CALIBRATION_BATCHES = 8
 
 
 class Learner(nn.Module):
@@ -26,6 +28,7 @@ class Learner(nn.Module):
     shipped: ClassVar[tuple[str, ...]]
     channels: ClassVar[int] = 3
     any_size: ClassVar[bool] = False  # or else only that of a crop
+    in_8_bits: ClassVar[bool] = False
 
     def losses(self, outputs: dict[str, Tensor], truth: dict[str, Tensor]) -> dict[str, Tensor]:
         raise NotImplementedError
@@ -82,13 +85,15 @@ def train(checkpoint: Path, course: Course, progress: Progress) -> None:
         progress(f"Training {checkpoint.stem}", step + 1, course.steps)
 
 
-def export_learner(learner: type[Learner], checkpoint: Path, path: Path) -> None:
-    model = learner()
+def export_learner(course: Course, checkpoint: Path, path: Path) -> None:
+    model = (learner := course.learner)()
     model.load_state_dict(torch.load(checkpoint, "cpu", weights_only=True)["model"])
     example = torch.zeros((2, CROP_SIZE, CROP_SIZE, learner.channels), dtype=torch.uint8)
     sides_in, sides_out = ([1, 2], [2, 3]) if learner.any_size else ([], [])
     free_axes = {"crops": [0, *sides_in]} | {name: [0, *sides_out] for name in learner.shipped}
-    export(_Shipped(model), example, path, free_axes)
+    rng = np.random.default_rng(course.seed)
+    samples = [course.batch(rng, 16)["crop"] for _ in range(_CALIBRATION_BATCHES * learner.in_8_bits)]
+    export(_Shipped(model), example, path, free_axes, samples)
 
 
 class _Shipped(nn.Module):

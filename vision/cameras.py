@@ -2,8 +2,10 @@
 
 import os
 import sys
+import time
 from collections.abc import Generator
 from dataclasses import dataclass
+from importlib import import_module
 from pathlib import Path
 
 import cv2
@@ -19,6 +21,7 @@ _PERMISSION = {
 }
 NO_CAMERA = "No camera found: plug one in, and check that its privacy switch is off"
 _SIZES = ((1280, 720), (1920, 1080))  # the second is for a camera that rounds the first down
+_PERMISSION_SECONDS = 30
 _FAILED_READS = 10  # in a row, before a camera counts as gone
 
 cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
@@ -42,6 +45,20 @@ def find_camera(wanted: str) -> Camera | None:
     exact = [camera for camera in cameras if wanted in (str(camera.index), camera.name.casefold())]
     partial = [camera for camera in cameras if wanted in camera.name.casefold() and not wanted.isdecimal()]
     return next(iter(exact + partial), None)
+
+
+def ask_for_permission() -> None:
+    """Call it on the main thread: macOS asks its user only there, and cameras are opened on others."""
+    if sys.platform != "darwin":
+        return
+    system, answers = import_module("AVFoundation"), []  # cv2-enumerate-cameras brings it
+    devices, video = system.AVCaptureDevice, system.AVMediaTypeVideo
+    if devices.authorizationStatusForMediaType_(video) == system.AVAuthorizationStatusNotDetermined:
+        devices.requestAccessForMediaType_completionHandler_(video, answers.append)
+        deadline = time.monotonic() + _PERMISSION_SECONDS
+        while not answers and time.monotonic() < deadline:
+            system.NSRunLoop.currentRunLoop().runUntilDate_(system.NSDate.dateWithTimeIntervalSinceNow_(0.1))
+            time.sleep(0.05)
 
 
 def open_camera(camera: Camera) -> tuple[Generator[Array, None, None], str]:

@@ -22,6 +22,7 @@ _SAME_PIG_OVERLAP = 0.55
 _WELL_FRAMED = 0.75  # the IoU of a box with the outline found in it
 _MOST_LOOKS = 4
 _CRISP, _TOO_CRISP = 0.55, 0.85  # a real pig's mask lies between these
+_FAIRLY_CRISP = 0.5
 _LEAST_PILE_SCORE = 0.3
 _PIG_IN_PILE = 0.62  # one pig's span, over that of a pile
 _SIZE_RATIO = 2.5  # how much larger one pig can look than another on the same table
@@ -31,68 +32,101 @@ class PigFinder:
     def __init__(self, detector: Detector, crop_network: CropNetwork, pose_network: PoseNetwork) -> None:
         self._detector, self._crop_network, self._pose_network = detector, crop_network, pose_network
 
-    def find(self, picture: Array, memory: Memory) -> tuple[list[Sighting], list[Box]]:
+    def find(self, picture: Array, memory: Memory, thorough: bool) -> tuple[list[Sighting], list[Box]]:
         """The pigs, the likeliest first; and where a missing one is suspected, but can't be made out."""
-        beliefs: dict[Sighting, float] = {}
-
-        def consider(box: Box, score: float) -> list[Sighting]:
-            sighting = None if memory.rules_out(box) else self._frame(picture, box)
-            if sighting and sighting.pig_chance >= _LEAST_PIG_CHANCE and sighting.box.span >= _LEAST_PIXELS:
-                beliefs[sighting] = sighting.crispness + _DETECTOR_WEIGHT * score
-            return _distinct(beliefs)
-
-        def is_wanted(box: Box) -> bool:
-            is_new = all(box.shared_area(pig.box) <= 0.7 * box.area for pig in pigs)
-            return len(pigs) < 2 and is_new and not memory.rules_out(box)
-
-        pigs: list[Sighting] = []
-        detections = self._detector.find(picture)
-        for box, score in detections:
-            if box.span >= 0.7 * _LEAST_PIXELS and (score >= _CONFIDENT or is_wanted(box)):
-                pigs = consider(box, score)
-        # The detector may miss a pig on a busy cloth, which a fixed camera sees arrive all the same.
-        for box in memory.new_things(picture) if len(pigs) < 2 else []:
-            if is_wanted(box):
-                pigs = consider(box, _NEW_THING_SCORE)
-        # It may take a pile for one pig, where the crop network sees the other beside it.
-        for box in _where_another_may_be(pigs[0]) if len(pigs) == 1 else []:
-            if len(pigs := consider(box, _CONFIDENT)) > 1:
-                break
-        # Or both may. A closer look at each end of the pile parts them.
-        if len(pigs) < 2 and (pile := _likely_pile(pigs, detections)):
-            for box in _ends_of(pile):
-                if len(pigs := consider(box, max(detections[0].score, _CONFIDENT))) > 1:
-                    break
-        if len(pigs) == 1:
-            pigs = self._two_or_vouched(picture, pigs[0], beliefs)
-        # A shadow or a reflection is shaped like a pig too, so a third has to be plainly seen.
-        pigs[2:] = [pig for pig in pigs[2:] if pig.crispness >= _CRISP]
-        suspects = [box for box, score in detections if score >= _CONFIDENT and is_wanted(box)]
+        hunt = _Hunt(self._crop_network, self._pose_network, picture, memory)
+        detections = self._detector.skim(picture, memory.pig_span)
+        hunt.follow(detections)
+        if thorough and not _are_plain(hunt.pigs):
+            detections = self._detector.search(picture)
+            hunt.keep_only_crisp()
+            hunt.follow(detections)
+        hunt.look_for_the_missing(detections)
+        pigs = hunt.pigs
+        suspects = [box for box, score in detections if score >= _CONFIDENT and hunt.is_wanted(box)]
         return pigs, [box for box in suspects if all(_same_size(box, pig.box) for pig in pigs)]
 
-    def _two_or_vouched(
-        self, picture: Array, pig: Sighting, beliefs: dict[Sighting, float]
-    ) -> list[Sighting]:
+
+class _Hunt:
+    """Looking at likely places in one picture."""
+
+    def __init__(self, crops: CropNetwork, poses: PoseNetwork, picture: Array, memory: Memory) -> None:
+        self._crop_network, self._pose_network, self._picture, self._memory = crops, poses, picture, memory
+        self._beliefs: dict[Sighting, float] = {}
+        self.pigs: list[Sighting] = []
+
+    def is_wanted(self, box: Box) -> bool:
+        is_new = all(box.shared_area(pig.box) <= 0.7 * box.area for pig in self.pigs)
+        return len(self.pigs) < 2 and is_new and not self._memory.rules_out(box)
+
+    def follow(self, detections: list[Detection]) -> None:
+        for box, score in detections:
+            is_known = any(box.iou(pig.box) > _WELL_FRAMED for pig in self.pigs)
+            is_worthy = self.is_wanted(box) or (score >= _CONFIDENT and not is_known)
+            if is_worthy and box.span >= 0.7 * _LEAST_PIXELS:
+                self._consider(box, score)
+
+    def keep_only_crisp(self) -> None:
+        """A quick look's vague finds mustn't keep better ones from being looked at."""
+        self.pigs = [pig for pig in self.pigs if _is_plain(pig)]
+        self._beliefs = {pig: self._beliefs[pig] for pig in self.pigs}
+
+    def look_for_the_missing(self, detections: list[Detection]) -> None:
+        # The detector may miss a pig on a busy cloth, which a fixed camera sees arrive all the same.
+        for box in self._memory.new_things(self._picture) if len(self.pigs) < 2 else []:
+            if self.is_wanted(box):
+                self._consider(box, _NEW_THING_SCORE)
+        # It may take a pile for one pig, where the crop network sees the other beside it.
+        if len(self.pigs) == 1:
+            self._until_two(_where_another_may_be(self.pigs[0]), _CONFIDENT)
+        # Or both may. A closer look at each end of the pile parts them.
+        if len(self.pigs) < 2 and (pile := _likely_pile(self.pigs, detections)):
+            self._until_two(_ends_of(pile), max(detections[0].score, _CONFIDENT))
+        if len(self.pigs) == 1:
+            self.pigs = self._two_or_vouched(self.pigs[0])
+        # A shadow or a reflection is shaped like a pig too, so a third has to be plainly seen.
+        self.pigs[2:] = [pig for pig in self.pigs[2:] if pig.crispness >= _CRISP]
+
+    def _until_two(self, boxes: list[Box], score: float) -> None:
+        for box in boxes:
+            if len(self.pigs) < 2:
+                self._consider(box, score)
+
+    def _consider(self, box: Box, score: float) -> None:
+        sighting = None if self._memory.rules_out(box) else self._frame(box)
+        if sighting and sighting.pig_chance >= _LEAST_PIG_CHANCE and sighting.box.span >= _LEAST_PIXELS:
+            self._beliefs[sighting] = sighting.crispness + _DETECTOR_WEIGHT * score
+            self.pigs = _distinct(self._beliefs)
+
+    def _two_or_vouched(self, pig: Sighting) -> list[Sighting]:
         """Pigs come in twos. So less is asked of a second, and more of a vague one that lies alone."""
+        beliefs = self._beliefs
         others = (other for other in beliefs if beliefs[other] >= _FAINT_BELIEF and _is_another(other, pig))
         partner = max(others, key=lambda other: beliefs[other], default=None)
-        if partner and self._vouched(picture, partner):
+        if partner and self._vouched(partner):
             return [pig, partner]
-        plain = _CRISP <= pig.crispness <= _TOO_CRISP
-        return [pig] if plain or self._vouched(picture, pig) else []
+        return [pig] if _CRISP <= pig.crispness <= _TOO_CRISP or self._vouched(pig) else []
 
-    def _vouched(self, picture: Array, pig: Sighting) -> bool:
-        study = self._pose_network.study(picture, pig, pig.rotation, thorough=False)
+    def _vouched(self, pig: Sighting) -> bool:
+        study = self._pose_network.study(self._picture, pig, pig.rotation, thorough=False)
         return study.pig_chance >= _VOUCHED_CHANCE and study.error <= _VOUCHED_ERROR
 
-    def _frame(self, picture: Array, box: Box) -> Sighting | None:
+    def _frame(self, box: Box) -> Sighting | None:
         """Follow the outline until it fills its crop, as in training. One that never does is no pig."""
         for _ in range(_MOST_LOOKS):
-            sighting = self._crop_network.look(picture, box)
+            sighting = self._crop_network.look(self._picture, box)
             if sighting is None or sighting.box.iou(box) > _WELL_FRAMED:
                 return sighting
             box = sighting.box
         return None
+
+
+def _is_plain(pig: Sighting) -> bool:
+    return _FAIRLY_CRISP <= pig.crispness <= _TOO_CRISP and not pig.neighbour
+
+
+def _are_plain(pigs: list[Sighting]) -> bool:
+    return len(pigs) == 2 and all(map(_is_plain, pigs))
 
 
 def _distinct(beliefs: dict[Sighting, float]) -> list[Sighting]:

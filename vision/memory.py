@@ -38,6 +38,10 @@ class Memory:
     def trays(self) -> tuple[Tray, ...]:
         return self.survey.trays if self.survey else ()
 
+    @property
+    def pig_span(self) -> float | None:
+        return min((pig.span for pig in self.pair), default=None)
+
     def rules_out(self, box: Box) -> bool:
         """Whether what is there is a spare pig, a hand, or in one."""
         if any(box.shared_area(spare) > 0.6 * box.area for spare in self.spares):

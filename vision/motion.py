@@ -7,17 +7,11 @@ import numpy as np
 
 from ..core.crop import Window
 from ..core.geometry import Array, Box
-from ..core.pictures import shrink
 
-_THUMBNAIL_WIDTH = 160
 _NOISE_LEVELS = 14
 _PATCH = 36
 _MARGIN, _SLACK = 4, 1  # the pig is the patch less its margin, and may shift by the slack
 _SAME_LOOK, _SLID_LOOK = 0.93, 0.85
-
-
-def thumbnail(picture: Array) -> Array:
-    return shrink(picture, _THUMBNAIL_WIDTH / max(picture.shape))
 
 
 def changed_pixels(first: Array, second: Array) -> Array:
@@ -27,7 +21,9 @@ def changed_pixels(first: Array, second: Array) -> Array:
 
 def differ(first: Array, second: Array) -> bool:
     """Whether two thumbnails differ by more than noise."""
-    return first.shape != second.shape or int((cv2.absdiff(first, second) > _NOISE_LEVELS).sum()) > 2
+    return (
+        first.shape != second.shape or int(np.count_nonzero(cv2.absdiff(first, second) > _NOISE_LEVELS)) > 2
+    )
 
 
 class Snapshot:

@@ -1,19 +1,21 @@
 """Placing the pig's known shape where a picture shows it, and measuring the gap between two pigs."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import cv2
 import numpy as np
 
-from ..core.geometry import Array, Box, view_turn
+from ..core.geometry import Array, Box, squared_distances, view_turn
 from ..core.outlines import evenly
 from ..core.pig import MIDDLE, balls
 
 _OUTLINE_POINTS = 64
 _ROUNDS = 4
 _OUTLINE_ERROR = 0.6  # millimetres
-_TURN_STIFFNESS = 10.0
+_STIFFNESS = np.diag([100, 100, 100, 0.1, 0.1, 10])  # against each part of a step
+_RAYS = np.arange(_OUTLINE_POINTS)
 
 
 @dataclass(frozen=True)
@@ -48,7 +50,7 @@ class Placed:
         rays = rays @ to_camera
         slopes, radii = rays[:, :2] / rays[:, 2:], balls()[:, 3]
         own = (balls()[:, :3] - MIDDLE) @ rotation.T
-        low, high = (own[:, :2] - radii[:, None]).min(axis=0), (own[:, :2] + radii[:, None]).max(axis=0)
+        low, high = (own.T[:2] - radii).min(axis=1), (own.T[:2] + radii).max(axis=1)
         distance = np.linalg.norm(high - low) / np.linalg.norm(np.ptp(slopes, axis=0))
         position = np.append(
             (slopes.min(axis=0) + slopes.max(axis=0)) / 2 * distance - (low + high) / 2, distance
@@ -59,7 +61,7 @@ class Placed:
             turn, position = turn + step[:3], position + step[3:] * (1, 1, position[2])
         return cls(to_camera @ cv2.Rodrigues(turn)[0] @ rotation, to_camera @ position)
 
-    @property
+    @cached_property
     def centres(self) -> Array:
         """Of its balls."""
         return (balls()[:, :3] - MIDDLE) @ self.rotation.T + self.position
@@ -83,23 +85,26 @@ def gap_between(first: Placed, second: Placed, normal: Array) -> float:
         second.centres * scale - first.position,
         balls()[:, 3],
     )
-    squares = (ours**2).sum(axis=1)[:, None] + (theirs**2).sum(axis=1) - 2 * ours @ theirs.T
-    return float((np.sqrt(np.abs(squares)) - radii[:, None] - radii * scale).min())
+    return float((np.sqrt(squared_distances(ours, theirs)) - radii[:, None] - radii * scale).min())
 
 
 def _step(slopes: Array, own: Array, position: Array, radii: Array, turn: Array) -> Array:
     """A Gauss-Newton step in turn, shift and share of distance, so that each ray grazes its nearest ball."""
-    centres = own + position
-    offsets = slopes[:, None] * centres[:, 2:] - centres[:, :2]
-    lengths = np.hypot(offsets[..., 0], offsets[..., 1]) + 1e-9
-    nearest = np.arange(len(slopes)), (lengths - radii).argmin(axis=1)
-    gaps, outward = lengths[nearest] - radii[nearest[1]], offsets[nearest] / lengths[nearest][:, None]
-    by_shift = np.column_stack([-outward, (outward * slopes).sum(axis=1)])
-    jacobian = np.column_stack([np.cross(own[nearest[1]], by_shift), by_shift * (1, 1, position[2])])
-    # Where the other pig hides this one, the outline is far inside the shape, and hardly counts.
-    weights = 1 / (1 + (gaps / (2 * _OUTLINE_ERROR)) ** 2)
-    stiffness = np.diag([_TURN_STIFFNESS**2] * 3 + [0.1, 0.1, 10])
-    weighted = jacobian.T * weights
-    return -np.linalg.solve(
-        weighted @ jacobian + stiffness, weighted @ gaps + stiffness @ np.append(turn, np.zeros(3))
+    x, y, z = (own + position).T.astype(np.float32)
+    across, down = slopes.T.astype(np.float32)
+    offsets = across[:, None] * z - x, down[:, None] * z - y
+    lengths = cv2.magnitude(*offsets)
+    nearest = _RAYS, (lengths - radii).argmin(axis=1)
+    length, (x, y, z) = lengths[nearest] + 1e-9, own[nearest[1]].T
+    gaps, by_x, by_y = (
+        length - radii[nearest[1]],
+        -offsets[0][nearest] / length,
+        -offsets[1][nearest] / length,
     )
+    by_z = -(by_x * across + by_y * down)
+    by_turn = y * by_z - z * by_y, z * by_x - x * by_z, x * by_y - y * by_x
+    jacobian = np.array([*by_turn, by_x, by_y, by_z * position[2]])
+    # Where the other pig hides this one, the outline is far inside the shape, and hardly counts.
+    weighted = jacobian / (1 + (gaps / (2 * _OUTLINE_ERROR)) ** 2)
+    pull = weighted @ gaps + _STIFFNESS[:, :3] @ turn
+    return -np.linalg.solve(weighted @ jacobian.T + _STIFFNESS, pull)

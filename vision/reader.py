@@ -10,6 +10,7 @@ import numpy as np
 from ..core.geometry import Array, Box
 from ..core.reading import Reading, SeenHog
 from ..core.repaint import Repaint
+from ..core.tray import Tray
 from ..models import runtime
 from ..models.contact_network import ContactNetwork
 from ..models.crop_network import CropNetwork, Sighting
@@ -35,16 +36,17 @@ _APART = np.array([contact is Contact.APART for contact in Contact], float)
 
 
 class Reader:
-    def __init__(self, weights: Path = runtime.SHIPPED_WEIGHTS) -> None:
+    def __init__(self, weights: Path = runtime.SHIPPED_WEIGHTS, threads: int = runtime.THREADS) -> None:
+        """One thread is best where several pictures are read at once."""
         self.weights = weights
         self.repaint: Repaint | None = None  # what it has been taught of its owner's pigs
-        detector = Detector(weights / runtime.DETECTOR_FILE)
-        self.crop_network = CropNetwork(weights / runtime.CROP_NETWORK_FILE)
-        self._pose_network = PoseNetwork(weights / runtime.POSE_NETWORK_FILE)
-        self._contact_network = ContactNetwork(weights / runtime.CONTACT_NETWORK_FILE)
-        self._tray_network = MaskNetwork(weights / runtime.TRAY_NETWORK_FILE)
-        self._edge_network = MaskNetwork(weights / runtime.EDGE_NETWORK_FILE)
-        self._change_network = MaskNetwork(weights / runtime.CHANGE_NETWORK_FILE)
+        detector = Detector(weights / runtime.DETECTOR_FILE, threads)
+        self.crop_network = CropNetwork(weights / runtime.CROP_NETWORK_FILE, threads)
+        self._pose_network = PoseNetwork(weights / runtime.POSE_NETWORK_FILE, threads)
+        self._contact_network = ContactNetwork(weights / runtime.CONTACT_NETWORK_FILE, threads)
+        self._tray_network = MaskNetwork(weights / runtime.TRAY_NETWORK_FILE, threads)
+        self._edge_network = MaskNetwork(weights / runtime.EDGE_NETWORK_FILE, threads)
+        self._change_network = MaskNetwork(weights / runtime.CHANGE_NETWORK_FILE, threads)
         self._finder = PigFinder(detector, self.crop_network, self._pose_network)
 
     def repainting(self, repaint: Repaint | None) -> "Reader":
@@ -55,7 +57,8 @@ class Reader:
 
     def read(self, picture: Array, find_tray: bool = True) -> Reading:
         """A photo on its own."""
-        return self._settle(picture, self.survey(picture, Memory()) if find_tray else Memory())[0]
+        trays = find_trays(self._tray_network, self._edge_network, picture) if find_tray else ()
+        return self._settle(picture, Memory(), trays)[0]
 
     def survey(self, picture: Array, memory: Memory) -> Memory:
         """Find the trays again, unless they look as they did."""
@@ -69,13 +72,13 @@ class Reader:
 
     def judge(self, picture: Array, memory: Memory) -> tuple[Reading, Memory]:
         """Pigs at rest, given what is known of the table; and what is known of it after them."""
-        reading, slant = self._settle(picture, memory)
+        reading, slant = self._settle(picture, memory, memory.trays)
         memory = replace(memory, slant=slant, pen=reading.tray)
         return reading, memory.having_seen(picture, [hog.box for hog in reading.hogs])
 
-    def glance(self, picture: Array, memory: Memory) -> Reading:
+    def glance(self, picture: Array, memory: Memory, thorough: bool) -> Reading:
         """A quick look, enough to follow pigs that may still be moving. It judges no contact or place."""
-        picture, sightings, suspects = self._find(picture, memory)
+        picture, sightings, suspects = self._find(picture, memory, thorough)
         pigs = [Posed(pig, pig.pose_chances, pig.rotation) for pig in sightings]
         doubt = count_doubt(picture, pigs, suspects)
         return Reading(tuple(map(_seen, pigs)), doubts=(doubt,) if doubt else ())
@@ -83,23 +86,25 @@ class Reader:
     def changes(self, picture: Array, backdrop: Array, pig_span: float) -> Changes:
         return find_changes(self._change_network, picture, backdrop, pig_span)
 
-    def _find(self, picture: Array, memory: Memory) -> tuple[Array, list[Sighting], list[Box]]:
+    def _find(
+        self, picture: Array, memory: Memory, thorough: bool
+    ) -> tuple[Array, list[Sighting], list[Box]]:
         """In the picture as it is, unless a lesson's repaint shows the pigs more plainly."""
-        pigs, suspects = self._finder.find(picture, memory)
+        pigs, suspects = self._finder.find(picture, memory, thorough)
         if self.repaint and _plainness(pigs)[0] < 2:
             repainted = self.repaint.applied_to(picture)
-            others, other_suspects = self._finder.find(repainted, memory.for_repainted(self.repaint))
+            others, other_suspects = self._finder.find(
+                repainted, memory.for_repainted(self.repaint), thorough
+            )
             if _plainness(others) > _plainness(pigs):
                 return repainted, others, other_suspects
         return picture, pigs, suspects
 
-    def _settle(self, picture: Array, memory: Memory) -> tuple[Reading, Slant]:
-        picture, sightings, suspects = self._find(picture, memory)
+    def _settle(self, picture: Array, memory: Memory, trays: Sequence[Tray]) -> tuple[Reading, Slant]:
+        picture, sightings, suspects = self._find(picture, memory, thorough=True)
         pigs, slant = settle_poses(self._pose_network, picture, sightings, memory.slant)
         tray = (
-            choose_pen(memory.trays, [pig.box for pig in sightings], memory.pen)
-            if memory.finds_tray
-            else memory.pen
+            choose_pen(trays, [pig.box for pig in sightings], memory.pen) if memory.finds_tray else memory.pen
         )
         lens, normal = Lens(slant.lens, picture.shape[1::-1]), slant.normal
         places = {pig.sighting: place_chances(pig, normal, tray, lens) for pig in pigs}

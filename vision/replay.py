@@ -20,8 +20,13 @@ def final_throws(
         try:
             for frame in frames:
                 yield follower.update(frame)
-                if show:
-                    show(Frame(annotated(frame.pixels, follower.reading, follower.phase, held), frame.time))
+                if show and follower.frame:
+                    show(
+                        Frame(
+                            annotated(follower.frame.pixels, follower.reading, follower.phase, held),
+                            frame.time,
+                        )
+                    )
         except HogEyeError as error:
             failure = error
         yield follower.finish()

@@ -7,7 +7,7 @@ import cv2
 
 from ..core.frames import Frame
 from ..core.geometry import Array
-from .motion import changed_pixels, thumbnail
+from .motion import changed_pixels
 
 _REST_SECONDS = 0.4
 _HAND_HELD_SECONDS = 4.0  # with no rest for this long, the steadiest frame is taken
@@ -18,7 +18,7 @@ _REMEMBERED = 200
 def frames_at_rest(frames: Iterable[Frame]) -> Iterator[Frame]:
     taken = deque[Array](maxlen=_REMEMBERED)
     for frame in _steady(frames):
-        small = thumbnail(frame.pixels)
+        small = frame.thumbnail
         if all(_has_changed(small, earlier) for earlier in taken):
             taken.append(small)
             yield frame
@@ -28,7 +28,7 @@ def _steady(frames: Iterable[Frame]) -> Iterator[Frame]:
     anchor = last = steadiest = None
     still_since = rested_at = least_shake = 0.0
     for frame in frames:
-        small = thumbnail(frame.pixels)
+        small = frame.thumbnail
         shake = cv2.norm(small, last, cv2.NORM_L1) if last is not None and last.shape == small.shape else 1e9
         if anchor is None or _has_changed(small, anchor):
             anchor, still_since = small, frame.time

@@ -6,12 +6,13 @@ whichever lamp matches the picture best, and the poses are compared by what is l
 
 from collections.abc import Sequence
 from functools import cache
+from itertools import accumulate
 
 import cv2
 import numpy as np
 
 from ..core.crop import Window
-from ..core.geometry import Array, turn_between
+from ..core.geometry import Array, squared_distances, turn_between
 from ..core.pig import MIDDLE, REAL_UP, balls
 from ..rules.hogs import Pose
 from .placing import Lens, Placed
@@ -85,8 +86,10 @@ class _Table:
         misfits = np.ones(1)
         for step in 0.16 * max(1, abs(lamp)) * 0.6 ** np.arange(_REFINEMENTS):
             lamps = lamp + _NUDGES * step
-            up_to = np.minimum(self._thickness(lamps, self._layers, 3).cumsum(axis=0), 1)
-            layers = np.diff(up_to, axis=0, prepend=np.float32(0))
+            low, middle, high = (
+                np.minimum(up_to, 1) for up_to in accumulate(self._thickness(lamps, self._layers, 3))
+            )
+            layers = low, middle - low, high - middle
             misfits = self._patch.misfits(
                 np.array([sum(map(_blurred, layers, soft)) for soft in _SOFTNESSES])
             )
@@ -109,7 +112,10 @@ def _parts(points: Array) -> tuple[Array, Array]:
 
 
 def _blurred(patches: Array, spread: float) -> Array:
-    return _blur(spread) @ patches @ _blur(spread).T
+    across = (
+        patches.reshape(-1, _SIDE) @ _blur(spread).T
+    )  # One large product is quicker than a stack of them.
+    return _blur(spread) @ across.reshape(patches.shape)
 
 
 @cache
@@ -123,5 +129,4 @@ def _blur(spread: float) -> Array:
 def _filling() -> Array:
     """A point for each cubic millimetre of the pig, from its middle."""
     grid = np.mgrid[-13:13, -8:8, 0:16].reshape(3, -1).T + 0.5
-    inside = (np.linalg.norm(grid[:, None] - balls()[:, :3], axis=2) < balls()[:, 3]).any(axis=1)
-    return grid[inside] - MIDDLE
+    return grid[(squared_distances(grid, balls()[:, :3]) < balls()[:, 3] ** 2).any(axis=1)] - MIDDLE

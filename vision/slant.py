@@ -4,11 +4,13 @@ A pose and a rotation together imply a normal. A snouter and a leaning jowler ca
 normals 35 degrees apart, so the slant tells which it is. Each pig that is read tells the slant in turn.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import Self
 
+import cv2
 import numpy as np
 
 from ..core.geometry import Array, unit, view_turn
@@ -42,14 +44,16 @@ class Lie:
     def fits(self) -> Array:
         """For each Pose, how well it fits each lens and normal. Over all normals, that averages about 1."""
         turns = np.array([view_turn(np.append(self.offset, lens)) for lens in _LENSES])
-        implied = np.einsum("lij,pj->pli", turns @ self.rotation, _UPS).astype(np.float32)
-        apart = implied @ _normals().T - 1
-        variance = np.radians(np.hypot(_SLACK, self.error * 0.6)).astype(np.float32)[:, None, None] ** 2
-        # The floor keeps the exponentials from underflowing, which is slow.
-        wide = np.exp(np.maximum(apart / (variance * _WIDE**2), -12))
-        fits = ((1 - _WIDE_SHARE) * wide ** np.float32(_WIDE**2) + _WIDE_SHARE / _WIDE**2 * wide) / variance
+        implied = (turns @ self.rotation @ _UPS.T).transpose(2, 0, 1).reshape(-1, 3).astype(np.float32)
+        apart = (implied @ _normals().T).reshape(len(_UPS), -1) - 1
+        variance = np.radians(np.hypot(_SLACK, self.error * 0.6)).astype(np.float32)[:, None] ** 2
+        fits = np.full((len(Pose), apart.shape[1]), _BLUNDER_SHARE, np.float32)
+        for share, spread in ((1 - _WIDE_SHARE, variance), (_WIDE_SHARE, variance * _WIDE**2)):
+            # The floor keeps the exponentials from underflowing, which is slow.
+            fits[:-1] += cv2.exp(cv2.max(apart / spread, -30.0)) * (share / spread)
         # A propped pig fits any slant from which it is in no pose.
-        return np.concatenate([fits + _BLUNDER_SHARE, apart.max(axis=0, keepdims=True) < np.cos(0.3) - 1])
+        fits[-1] = apart.max(axis=0) < math.cos(0.3) - 1
+        return fits
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,29 +61,31 @@ class Slant:
     chances: Array  # for each lens and normal
 
     @classmethod
+    @cache
     def unknown(cls) -> Self:
         return cls(_usual_slants())
 
-    @property
+    @cached_property
     def normal(self) -> Array:
         """The best estimate, in the camera's frame."""
         return unit(self.chances.sum(axis=0) @ _normals())
 
-    @property
+    @cached_property
     def lens(self) -> float:
         """The best estimate of the focal length, over the picture's longer side."""
         return float(np.exp(self.chances.sum(axis=1) @ np.log(_LENSES)))
 
+    @cached_property
     def _is_known(self) -> bool:
         return bool(self.chances.sum(axis=0) @ (_normals() @ self.normal > np.cos(np.radians(8))) > 0.9)
 
     def weigh(self, pigs: Sequence[Lie]) -> tuple[list[Array], Self]:
         """Each pig's chance of each Pose, given the others; and the slant that the next throw can assume."""
-        fits = [pig.fits.reshape(len(pig.pose_chances), -1) for pig in pigs]
-        least = _LEAST_CHANCES * self._is_known()
+        fits = [pig.fits for pig in pigs]
+        least = _LEAST_CHANCES * self._is_known
         looks = [np.maximum(pig.pose_chances, least).astype(np.float32) for pig in pigs]
         support = [look @ fit + 1e-6 for look, fit in zip(looks, fits, strict=True)]
-        learned = self.chances.ravel() * np.prod(support, axis=0)
+        learned = self.chances.ravel() * math.prod(support)
         learned /= learned.sum()
         poses = [
             look * (fit @ (learned / own)).astype(float)
@@ -96,7 +102,7 @@ def _normals() -> Array:
     steps = np.arange(_DIRECTIONS) + 0.5
     towards, around = steps / _DIRECTIONS, steps * np.pi * (3 - np.sqrt(5))
     across = np.sqrt(1 - towards**2)
-    return np.column_stack([across * np.cos(around), across * np.sin(around), -towards]).astype(np.float32)
+    return np.array([across * np.cos(around), across * np.sin(around), -towards], np.float32).T
 
 
 @cache

@@ -16,6 +16,7 @@ from .cameras import NO_CAMERA, Camera, find_camera, list_cameras, open_camera
 DEMO = "demo"
 DEMO_CLIP = Path(__file__).with_name("demo.mp4")
 _FIRST_PICTURE_SECONDS, _STALL_SECONDS = 15.0, 3.0
+_DEVICE = re.compile(r"^/dev/video(?=\d+$)")
 _HOST = r"([\w.-]+|\[[\w:.]+\])(:\d+)?"
 
 
@@ -30,20 +31,25 @@ class Source:
 
 def open_source(wanted: str) -> Source:
     """`wanted` is `demo`, a URL, a file, or a camera's index or name."""
-    if wanted == DEMO:
-        return _file(DEMO_CLIP, DEMO)
-    if "://" in wanted:
-        return _stream(wanted)
-    if device := re.fullmatch(r"/dev/video(\d+)", wanted):
-        wanted = device[1]
-    elif Path(wanted).exists() and not wanted.isdecimal():
-        return _file(Path(wanted), wanted)
+    if not means_a_camera(wanted):
+        return (
+            _stream(wanted)
+            if "://" in wanted
+            else _file(DEMO_CLIP if wanted == DEMO else Path(wanted), wanted)
+        )
+    wanted = _DEVICE.sub("", wanted)
     if camera := find_camera(wanted):
         return _camera(camera)
     kinds = "camera" if wanted.isdecimal() else "file or camera"
     raise HogEyeError(
         f"{wanted}: no such {kinds}; `hogeye cameras` lists cameras, and `--source demo` needs none"
     )
+
+
+def means_a_camera(wanted: str | None) -> bool:
+    if wanted is None or wanted.isdecimal() or _DEVICE.match(wanted):
+        return True
+    return wanted != DEMO and "://" not in wanted and not Path(wanted).exists()
 
 
 def open_any_camera(preferred: str | None) -> Source:
@@ -89,7 +95,7 @@ def _stream(url: str) -> Source:
     from ..core.video import Video
 
     name = public_name(url)
-    video = Video.from_url(url, name)
+    video = Video(url, name)
     if video.duration:
         return Source(name, _paced(video.frames()), live=False)
     return Source(name, _newest((frame.pixels for frame in video.frames()), name), live=True)
@@ -97,15 +103,15 @@ def _stream(url: str) -> Source:
 
 def _paced(frames: Iterator[Frame]) -> Generator[Frame, None, None]:
     """None is dropped, so a file gives the same throws in play as in a replay."""
-    start = time.monotonic()
+    start = time.perf_counter()
     for frame in frames:
-        time.sleep(max(0, start + frame.time - time.monotonic()))
+        time.sleep(max(0, start + frame.time - time.perf_counter()))
         yield frame
 
 
 def _newest(pictures: Generator[Array, None, None], name: str) -> Generator[Frame, None, None]:
     """Stamp pictures as they arrive, and skip those that come while the reader is busy, so no lag grows."""
-    news, start = Condition(), time.monotonic()
+    news, start = Condition(), time.perf_counter()
     latest: list[Frame] = []
     endings: list[Exception] = []
 
@@ -117,7 +123,7 @@ def _newest(pictures: Generator[Array, None, None], name: str) -> Generator[Fram
                     with news:
                         if endings:
                             break
-                        latest[:] = [Frame(picture, time.monotonic() - start)]
+                        latest[:] = [Frame(picture, time.perf_counter() - start)]
                         news.notify()
         except Exception as error:
             ending = error

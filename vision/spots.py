@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ..core.frames import Frame
-from ..core.geometry import Array, Box
+from ..core.geometry import Box
 from ..core.reading import SeenHog
 from .changes import Changes
 from .motion import Snapshot
@@ -40,13 +40,15 @@ class StillPigs:
         self.pigs: list[StillPig] = []
         self._frames: deque[Frame] = deque()  # the newest first
 
-    def check(self, frame: Frame) -> None:
-        self.pigs = [pig for pig in self.pigs if pig.snapshot.matches(frame.pixels)]
+    def keep(self, frame: Frame) -> None:
         self._frames.appendleft(frame)
         while self._frames[-1].time < frame.time - _KEPT_SECONDS:
             self._frames.pop()
 
-    def add(self, hogs: Sequence[SeenHog], before: Array) -> list[StillPig]:
+    def check(self) -> None:
+        self.pigs = [pig for pig in self.pigs if pig.snapshot.matches(self._frames[0].pixels)]
+
+    def add(self, hogs: Sequence[SeenHog], before: Frame) -> list[StillPig]:
         """Take in, and give back, the pigs of the newest frame. `before` is the table when last quiet."""
         others, found = list(self.pigs), []
         for hog in hogs:
@@ -57,7 +59,9 @@ class StillPigs:
                 found.append(twin)
             else:
                 snapshot = Snapshot(self._frames[0].pixels, hog.box)
-                found.append(StillPig(hog, snapshot, self._still_since(snapshot), snapshot.matches(before)))
+                found.append(
+                    StillPig(hog, snapshot, self._still_since(snapshot), snapshot.matches(before.pixels))
+                )
         # One that is not found again where another now is, was a poor outline of the same pigs.
         self.pigs = found + [
             pig for pig in others if all(pig.box.shared_area(hog.box) < 0.5 * pig.box.area for hog in hogs)

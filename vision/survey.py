@@ -4,8 +4,9 @@ import cv2
 import numpy as np
 
 from ..core.geometry import Array
+from ..core.pictures import thumbnail
 from ..core.tray import Tray
-from .motion import Snapshot, changed_pixels, thumbnail
+from .motion import Snapshot, changed_pixels
 
 # Two pigs and their shadows change less than these shares of the picture, and of a tray's rim.
 _MOST_CHANGED, _MOST_OF_RIM = 0.05, 0.05

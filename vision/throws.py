@@ -4,6 +4,7 @@ import math
 from enum import StrEnum
 
 from ..core.frames import Frame
+from ..core.pictures import resized
 from ..core.reading import Doubt, Reading, Throw
 from ..core.tray_choice import FIND_IT, TrayChoice
 from ..rules.hogs import Place
@@ -14,6 +15,7 @@ from .verdicts import Caller
 from .watch import Eye, Watch
 
 REST_SECONDS = 0.19
+_LEAST_PAUSE = 1 / 45  # A faster camera's other frames would add nothing.
 _WAIT_FOR_HAND = 1.2  # while it may still hold the second pig, or hide it
 _WAIT_FOR_CLEAR_LOOK = 0.6  # for a pig that a glance saw, and the close look doesn't
 _WHOLE_HAND = 0.015  # of the picture
@@ -35,11 +37,15 @@ class Phase(StrEnum):
 
 
 class ThrowFollower:
-    def __init__(self, eye: Eye, warm_up: float = 0.0, tray: TrayChoice = FIND_IT) -> None:
+    def __init__(
+        self, eye: Eye, warm_up: float = 0.0, tray: TrayChoice = FIND_IT, mirrored: bool = False
+    ) -> None:
         """Pigs that lie still from the first frame, or from within `warm_up` seconds, were not thrown."""
         self._eye, self._warm_up, self._caller = eye, warm_up, Caller()
-        self.tray = tray  # may be changed between frames
+        self.tray, self.mirrored = tray, mirrored  # may be changed between frames
         self._tray_in_use: TrayChoice | None = None
+        self._was_mirrored = mirrored
+        self.frame: Frame | None = None  # the newest, as readings describe it
         self.phase = Phase.READY
         self._watch: Watch | None = None
         self._start = 0.0
@@ -56,25 +62,43 @@ class ThrowFollower:
         return Reading(tuple(hogs), doubts=watch.glimpse.doubts, tray=watch.memory.pen)
 
     @property
+    def quiet(self) -> float:
+        """For how many seconds nothing has moved."""
+        return self._watch.quiet if self._watch else math.inf
+
+    @property
     def set_down(self) -> bool:
         """Whether pigs have been put down by hand since the last throw."""
         return self._caller.set_down
 
     def update(self, frame: Frame) -> Throw | None:
         """Take the next frame. Gives a new throw, or an amended one under its old id, or nothing."""
-        if not self._watch or self._watch.frame.pixels.shape != frame.pixels.shape:
-            if frame.pixels[::8, ::8].max() < _DARK_LEVEL:  # a camera that is still waking
+        if self._was_mirrored != self.mirrored:
+            self._watch, self._was_mirrored = None, self.mirrored
+        if self._watch and frame.time - self._watch.frame.time < _LEAST_PAUSE:
+            return None
+        self.frame = frame = self._adapted(frame)
+        if not self._watch or self._watch.frame.size != frame.size:
+            if frame.thumbnail.max() < _DARK_LEVEL:  # a camera that is still waking
                 return None
             self._watch, self._start, self._tray_in_use = Watch(self._eye, Memory(), frame), frame.time, None
         if self._tray_in_use != self.tray:
             self._tray_in_use = self.tray
-            self._watch.use_tray(self.tray.mode == "auto", self.tray.drawn(frame.pixels.shape[1::-1]))
+            self._watch.use_tray(self.tray.mode == "auto", self.tray.drawn(frame.size))
         self._watch.see(frame)
         return self._step(self._watch, REST_SECONDS, _WAIT_FOR_HAND)
 
     def finish(self) -> Throw | None:
         """The frames have run out: give the verdict now if the pigs were still."""
         return self._step(self._watch, 1e-6, 1e-6) if self._watch else None
+
+    def _adapted(self, frame: Frame) -> Frame:
+        """A video that changes size is followed at its old one. A larger one is taken up between throws."""
+        if (watch := self._watch) and (size := watch.frame.size) != frame.size:
+            is_same_view = math.isclose(size[0] / size[1], frame.size[0] / frame.size[1], rel_tol=0.02)
+            if is_same_view and not (watch.is_dozing and size < frame.size):
+                frame = Frame(resized(frame.pixels, size), frame.time)
+        return frame.unmirrored() if self.mirrored else frame
 
     def _step(self, watch: Watch, rest: float, wait_for_hand: float) -> Throw | None:
         may_be_held = len(watch.pigs) < 2 and watch.changes.hands.mean() > _WHOLE_HAND

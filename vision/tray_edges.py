@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..core.geometry import Array
-from ..core.strip import COLUMNS, COLUMNS_PER_ANSWER, ROWS, Strip, edge_inputs
+from ..core.strip import COLUMNS, COLUMNS_PER_ANSWER, Strip, edge_inputs
 from ..models.mask_network import MaskNetwork
 
 _AT_BORDER = 4  # rows of a strip
@@ -24,4 +24,5 @@ def _median_rows(logits: Array) -> Array:
     """A mean would fall between two edges that both seem likely."""
     odds = np.exp(logits - logits.max(axis=0))
     so_far = np.cumsum(odds, axis=0) / odds.sum(axis=0)
-    return np.array([np.interp(0.5, column, np.arange(ROWS) + 0.5) for column in so_far.T])
+    crossing = (so_far > 0.5).argmax(axis=0), np.arange(logits.shape[1])
+    return np.maximum(crossing[0] + 0.5 - (so_far[crossing] - 0.5) * odds.sum(axis=0) / odds[crossing], 0.5)

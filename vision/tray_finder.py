@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from ..core.geometry import Array, Box
-from ..core.pictures import resized
+from ..core.pictures import halved, resized
 from ..core.tray import Tray
 from ..models.mask_network import MaskNetwork, fitting_size
 from .tray_edges import sharpened
@@ -79,6 +79,7 @@ def _close_look(
     if (end - start).min() < 8:
         return None
     part, masks = picture[start[1] : end[1], start[0] : end[0]], np.zeros((_FINE, _FINE, 2), np.float32)
+    part = halved(part, (largest := max(views)[0], largest))  # once for all the views
     for side, down, across in views:
         crop = np.ascontiguousarray(resized(part, (side, side))[::down, ::across])
         masks += cv2.resize(

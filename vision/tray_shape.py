@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from ..core.geometry import Array, Box, unit
+from ..core.geometry import Array, Box
 from ..core.outlines import beyond_sides
 from ..core.tray import Tray
 
@@ -67,14 +67,13 @@ def _ellipse(points: Array) -> Array:
 
 def _meetings(sides: list[Array]) -> Array:
     """Where each side's line meets the one before. Lines that hardly meet keep their own ends."""
-    corners = []
-    for before, side in zip(sides[-1:] + sides, sides, strict=False):
-        headings = np.column_stack([unit(side[1] - side[0]), unit(before[0] - before[1])])
-        if abs(np.linalg.det(headings)) < 0.15:
-            corners.append((side[0] + before[1]) / 2)
-        else:
-            corners.append(side[0] + headings[:, 0] * np.linalg.solve(headings, before[1] - side[0])[0])
-    return np.array(corners)
+    starts, ends = (np.array(sides, float) @ (1, 1j)).T
+    headings = np.exp(1j * np.angle(ends - starts))
+    backwards, gaps = np.roll(headings, 1).conj(), np.roll(ends, 1) - starts
+    sines = (headings * backwards).imag
+    meet = np.abs(sines) >= 0.15
+    corners = starts + np.where(meet, headings * (gaps * backwards).imag / np.where(meet, sines, 1), gaps / 2)
+    return corners.view(float).reshape(-1, 2)
 
 
 def _distances(points: Array, corners: Array) -> Array:

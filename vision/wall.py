@@ -7,7 +7,7 @@ import numpy as np
 
 from ..core.geometry import Array, turn_between
 from ..core.outlines import outward_normals, reaches
-from ..core.tray import Tray
+from ..core.tray import Outline, Tray
 from .placing import Lens
 
 _HEIGHTS = np.arange(6, 42, 1.5)  # millimetres
@@ -32,23 +32,21 @@ class Wall:
         """The table is where `point @ normal` is `level`."""
         axes = turn_between(normal, np.array([0, 0, -1.0]))[:2]
 
-        def at_height(outline: Array, height: float) -> Array:
-            rays = lens.rays(outline)
-            return (rays * ((level + height) / np.minimum(rays @ normal, -0.05))[:, None]) @ axes.T
+        def per_millimetre(outline: Outline) -> Array:
+            """Where it would lie on a level plane, for each millimetre of that plane's level."""
+            rays = lens.rays(np.array(outline))
+            return (rays / np.minimum(rays @ normal, -0.05)[:, None]) @ axes.T
 
-        floor, mouth, on_edges = (
-            at_height(np.array(tray.whole_floor), 0),
-            np.array(tray.mouth),
-            tray.on_edges(tray.whole_floor),
-        )
+        floor, on_edges = per_millimetre(tray.whole_floor) * level, tray.on_edges(tray.whole_floor)
         is_wall = ~(on_edges & np.roll(on_edges, -1, axis=0)).any(axis=1)  # The picture's edge is none.
         sides = (np.roll(floor, -1, axis=0) - floor)[is_wall]
         outward, middles = outward_normals(floor)[is_wall], floor[is_wall] + sides / 2
         feet, slopes, errors = (outward * middles).sum(axis=1), np.zeros(len(sides)), np.zeros(len(sides))
         hidden = np.zeros(len(sides), bool)
         if tray.mouth != tray.whole_floor and len(sides):
-            hidden = reaches(at_height(mouth, 0), middles, outward) < 0.5
-            flares = np.array([reaches(at_height(mouth, height), middles, outward) for height in _HEIGHTS])
+            mouths = per_millimetre(tray.mouth) * (level + np.append(0, _HEIGHTS))[:, None, None]
+            flares = reaches(mouths, middles, outward)
+            hidden, flares = flares[0] < 0.5, flares[1:]
             weights = np.linalg.norm(sides, axis=1) * np.where(hidden, _HIDDEN_WEIGHT, 1)
             # A wall leans out alike all round. That tells its height, and mends a foot that was hard to see.
             usual = np.maximum(flares, 0)

@@ -16,11 +16,13 @@ from .arrivals import Episode
 from .changes import Changes, as_backdrop
 from .history import History
 from .memory import Memory
-from .motion import Snapshot, differ, thumbnail
+from .motion import Snapshot, differ
 from .pen import choose_pen
 from .spots import Spot, StillPig, StillPigs
 
-_GLANCE_PAUSE, _QUIET_GLANCE_PAUSE = 0.09, 2.0
+_GLANCE_PAUSE, _DOZING_GLANCE_PAUSE = 0.09, 2.0
+_IDLE_GLANCE_PAUSE = 0.26  # with nothing loose in view
+_DOZE_AFTER = 1.0  # seconds of stillness
 # Seconds of stillness after which the picture becomes the backdrop: with no hand in it, and even with one.
 _QUIET, _QUIET_WITH_HAND = 0.4, 4.0
 _RELIT = 0.08  # the log of a change in brightness
@@ -30,7 +32,7 @@ _STALE_BACKDROP = 8.0  # where something in view never keeps still
 class Eye(Protocol):
     """What a follower needs of a Reader."""
 
-    def glance(self, picture: Array, memory: Memory) -> Reading: ...
+    def glance(self, picture: Array, memory: Memory, thorough: bool) -> Reading: ...
 
     def judge(self, picture: Array, memory: Memory) -> tuple[Reading, Memory]: ...
 
@@ -47,12 +49,12 @@ class Watch:
         self.glimpse = Reading()  # the newest glance
         self.loose_pig_times: deque[float] = deque(maxlen=12)  # when a glance showed one on the move
         self._spares: list[Spot] = []  # pigs outside the tray that are not in play
-        self._thumbnail, self._backdrop = thumbnail(first.pixels), as_backdrop(first.pixels)
+        self._thumbnail, self._backdrop = first.thumbnail, as_backdrop(first.pixels)
         self._relit, self._settled_level = False, _level(self._thumbnail)  # since the last verdict
         self._quiet_frame = self._before_the_move = first
         self.changes = eye.changes(first.pixels, self._backdrop, 0)
         self._changed_at = self._all_seen_at = first.time
-        self._glanced_at = self._surveyed_at = -math.inf
+        self._glanced_at = self._looked_at = self._searched_at = self._surveyed_at = -math.inf
         self._absence = self._pig_span = 0.0
         self._two_alone: Array | None = None  # the last picture that settled with just two pigs
 
@@ -60,15 +62,31 @@ class Watch:
     def pigs(self) -> list[StillPig]:
         return self._still.pigs
 
+    @property
+    def quiet(self) -> float:
+        """For how many seconds nothing has moved."""
+        return self.frame.time - self._changed_at
+
+    @property
+    def is_dozing(self) -> bool:
+        return self.quiet >= _DOZE_AFTER
+
     def see(self, frame: Frame) -> None:
-        self.frame, small = frame, thumbnail(frame.pixels)
+        self.frame, small = frame, frame.thumbnail
         if changed := differ(small, self._thumbnail):
             self._thumbnail, self._changed_at, self._before_the_move = small, frame.time, self._quiet_frame
             self._relit |= abs(math.log(_level(small) / self._settled_level)) > _RELIT
-        self._still.check(frame)
-        quiet = frame.time - self._changed_at
+        self._still.keep(frame)
         # A pig missed in one frame may be found in the next, so a quiet table is looked at now and then.
-        due = frame.time - self._glanced_at >= (_GLANCE_PAUSE if quiet < 1 else _QUIET_GLANCE_PAUSE)
+        due = frame.time - self._glanced_at >= (_DOZING_GLANCE_PAUSE if self.is_dozing else _GLANCE_PAUSE)
+        if due or not self.is_dozing:
+            self._look(changed, due)
+        if self._surveyed_at == -math.inf:
+            self._survey()
+        self._keep_up()
+
+    def _look(self, changed: bool, due: bool) -> None:
+        self._still.check()
         if changed or due:
             self._note_changes(comparable=True)
         if self._surveyed_at == -math.inf:
@@ -76,15 +94,15 @@ class Watch:
         if due:
             self._glance()
         for spot in self.spots + self._spares:
-            spot.watch(frame, self.changes, [pig.box for pig in self.pigs] if due else None)
-        self._set_spares([spot for spot in self._spares if not spot.vacated])
-        self._keep_up(quiet)
+            spot.watch(self.frame, self.changes, [pig.box for pig in self.pigs] if due else None)
+        if any(spot.vacated for spot in self._spares):
+            self._set_spares([spot for spot in self._spares if not spot.vacated])
 
     def judge(self) -> tuple[Reading, Memory, Episode]:
         """A close look at the newest frame; what it would teach; and how its first two pigs came there."""
         self._survey()
         reading, memory = self._eye.judge(self.frame.pixels, self.memory)
-        pigs = self._still.add(reading.hogs, self._before_the_move.pixels)[:2]
+        pigs = self._still.add(reading.hogs, self._before_the_move)[:2]
         episode = Episode(self.spots, self.history, self._absence, self._relit, self.frame.pixels, pigs)
         return reading, memory, episode
 
@@ -116,9 +134,12 @@ class Watch:
     def _glance(self) -> None:
         self._glanced_at = now = self.frame.time
         explained = all(any(thing.shared_area(pig.box) for pig in self.pigs) for thing in self.changes.things)
-        if len(self.pigs) < 2 or not explained:
-            self.glimpse = self._eye.glance(self.frame.pixels, self.memory)
-            found = self._still.add(self.glimpse.hogs, self._before_the_move.pixels)
+        if not explained or (len(self.pigs) < 2 and now - self._looked_at >= _IDLE_GLANCE_PAUSE):
+            # A search costs three quick looks, so it is made once each time that the picture comes to rest.
+            thorough = not self.memory.pair or (self.quiet > 0 and self._searched_at < self._changed_at)
+            self._looked_at, self._searched_at = now, now if thorough else self._searched_at
+            self.glimpse = self._eye.glance(self.frame.pixels, self.memory, thorough)
+            found = self._still.add(self.glimpse.hogs, self._before_the_move)
             if any(pig.since == now and not self.changes.hand_near(pig.box, 0.25) for pig in found):
                 self.loose_pig_times.append(now)
             # Two pigs that settled are a safer measure than a glance, which may take a fist for a pig.
@@ -165,12 +186,12 @@ class Watch:
             self.memory = replace(memory, pen=found)
         return moved
 
-    def _keep_up(self, quiet: float) -> None:
+    def _keep_up(self) -> None:
         """Take the table's look, and the tray's place, from a picture in which nothing is going on."""
         frame, hand, taken_at = self.frame, self.changes.has_hand, self._quiet_frame.time
-        settled = quiet >= _QUIET and taken_at <= self._changed_at
+        settled = self.quiet >= _QUIET and taken_at <= self._changed_at
         # The rim of a nudged tray may pass for a hand.
-        settled = settled and (not hand or quiet >= _QUIET_WITH_HAND or self._survey(despite_hand=True))
+        settled = settled and (not hand or self.quiet >= _QUIET_WITH_HAND or self._survey(despite_hand=True))
         stale = frame.time - taken_at > _STALE_BACKDROP * (3 if hand else 1) and not self.history.hops
         if settled or stale or self.memory.bare_table is None:
             self._backdrop, self._quiet_frame = as_backdrop(frame.pixels), frame

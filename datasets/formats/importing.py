@@ -11,7 +11,9 @@ from xml.etree.ElementTree import ParseError
 import numpy as np
 from pydantic import ValidationError
 
+from ...core.cores import side_by_side
 from ...core.errors import HogEyeError
+from ...core.files import read_within
 from ...core.geometry import Box
 from ...core.photos import exif_turn, read_photo
 from ...core.progress import Progress
@@ -24,6 +26,7 @@ from .archive import unpack
 from .source import Annotated, Source, split_in
 
 IGNORE = "ignore"
+_MALFORMED = ValueError, ParseError, RecursionError, LookupError, TypeError, AttributeError, ArithmeticError
 _PLAIN_FOLDERS = {"images", "jpegimages", "data", "default"}
 # For each EXIF orientation that swaps the sides: whether the upright picture's x and y then run backwards.
 _FLIPS = {5: (False, False), 6: (True, False), 7: (True, True), 8: (False, True)}
@@ -34,9 +37,12 @@ def import_dataset(path: Path, into: Path, mapping: Mapping[str, str], progress:
     with _opened(path, progress) as source:
         annotated, incoming = _annotations(source), []
         poses = _poses(path, {shape.kind for each in annotated.values() for shape in each.shapes}, mapping)
-        for done, photo in enumerate(source.photos, 1):
-            incoming.append(_incoming(source, photo, annotated.get(photo), poses))
-            progress("Checking", done, len(source.photos))
+        with side_by_side(
+            lambda photo: _incoming(source, photo, annotated.get(photo), poses), source.photos
+        ) as checked:
+            for each in checked:
+                incoming.append(each)
+                progress("Checking", len(incoming), len(source.photos))
 
         def copied() -> Iterator[Incoming]:
             for done, each in enumerate(incoming, 1):
@@ -74,6 +80,7 @@ def _opened(path: Path, progress: Progress) -> Iterator[Source]:
             raise HogEyeError(str(error).replace(folder, str(path))) from error
 
 
+@np.errstate(all="raise", under="ignore")
 def _annotations(source: Source) -> dict[Path, Annotated]:
     found, splits = list[Annotated](), voc.listed_splits(source)
     for path in source.ending(".json", ".xml"):
@@ -81,10 +88,10 @@ def _annotations(source: Source) -> dict[Path, Annotated]:
             if path.suffix.lower() == ".xml":
                 found += voc.read(source, path, splits)
                 continue
-            document = json.loads(path.read_bytes())
+            document = json.loads(read_within(path))
             for format in (coco, label_studio):
                 found += format.read(source, path, document) if format.is_in(document) else ()
-        except (ValueError, ParseError, RecursionError, LookupError, TypeError, AttributeError) as error:
+        except _MALFORMED as error:
             cause = f"it lacks {error}" if isinstance(error, KeyError) else error
             raise HogEyeError(f"{path}: not annotations that HogEye can read ({cause})") from error
     annotated = dict[Path, Annotated]()
@@ -132,6 +139,7 @@ def _incoming(
     )
 
 
+@np.errstate(all="ignore")  # A box that is no number is refused as a label.
 def _upright(box: Box, annotated: Annotated, size: tuple[int, int]) -> Box:
     """A tool that ignores EXIF gives itself away by stating the picture's sides the other way round."""
     shares = np.reshape(box, (2, 2)) / (annotated.size or size)

@@ -1,5 +1,6 @@
 """What each format's reader is given, and gives back."""
 
+import math
 import re
 import unicodedata
 from collections import defaultdict
@@ -27,6 +28,12 @@ class Annotated:
     shapes: Sequence[Shape]
     size: tuple[float, float] | None  # what the boxes are measured in, if not the upright picture's pixels
     split: str = ""
+
+    def __post_init__(self) -> None:
+        if not all(isinstance(shape.kind, str | int) for shape in self.shapes):
+            raise ValueError(f"a class of {self.path.name} has no name")
+        if not all(1 <= side < math.inf for side in self.size or ()):
+            raise ValueError(f"the size of {self.path.name} is no size")
 
 
 def box_around(coordinates: Sequence[float]) -> Box:

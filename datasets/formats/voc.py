@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
-from xml.etree.ElementTree import Element, ElementTree, SubElement, indent, parse
+from xml.etree.ElementTree import Element, ElementTree, SubElement, fromstring, indent
 
 from ...core.errors import HogEyeError
+from ...core.files import read_within
 from ...core.geometry import Box
 from ..collection import Picture
 from ..yolo import read_text
@@ -16,7 +17,7 @@ _EDGES = ("xmin", "ymin", "xmax", "ymax")
 
 
 def read(source: Source, path: Path, splits: Mapping[str, str]) -> Iterator[Annotated]:
-    root = parse(path).getroot()
+    root = fromstring(read_within(path))
     if root.tag == "annotation":
         photo = _photo_of(source, path, root)
         boxes = ((thing, thing.find("bndbox")) for thing in root.findall("object"))

@@ -3,9 +3,8 @@
 from collections.abc import Iterator, Mapping
 from pathlib import Path, PurePosixPath
 
-import yaml
-
 from ...core.errors import HogEyeError
+from ...core.files import read_within
 from ...core.geometry import Box
 from ...core.photos import SUFFIXES
 from ...rules.hogs import Pose
@@ -19,7 +18,7 @@ _NAME_LISTS = (".names", "classes.txt", "_darknet.labels")
 def read(source: Source) -> Iterator[Annotated]:
     """A picture with no label file holds no pig, as in Ultralytics."""
     descriptions = [
-        path for path in source.ending(".yaml", ".yml") if b"names" in path.read_bytes().replace(b"\0", b"")
+        path for path in source.ending(".yaml", ".yml") if b"names" in read_within(path).replace(b"\0", b"")
     ]
     lists = {path.parent: path for path in (*source.ending(*_NAME_LISTS), *descriptions)}
     classes, texts, used = (
@@ -59,7 +58,7 @@ def write(folder: Path, pictures: Mapping[PurePosixPath, Picture]) -> None:
 
 
 def _class_names(path: Path) -> dict[int, str]:
-    if path.suffix in (".yaml", ".yml"):
+    if path.suffix.lower() in (".yaml", ".yml"):
         return yolo.class_names(path)
     return dict(enumerate(filter(None, map(str.strip, yolo.read_text(path).splitlines()))))
 
@@ -80,7 +79,7 @@ def _listed_splits(source: Source, descriptions: list[Path]) -> dict[Path, str]:
             if line.strip().lower().endswith(tuple(SUFFIXES)):
                 listed[source.photo(line.strip(), path)] = split_in([path.name])
     for path in descriptions:
-        description = yaml.safe_load(path.read_bytes())
+        description = yolo.read_description(path)
         for split in ("test", "val", "train"):
             if isinstance(named := description.get(split), str):
                 listed[

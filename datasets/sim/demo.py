@@ -11,7 +11,7 @@ from scipy.spatial.transform import Rotation
 from ...core.frames import Frame
 from ...core.geometry import Array, turn_about_z, unit
 from ...core.progress import Progress, silent
-from ...core.video import write_video
+from ...core.video_writing import write_video
 from ...rules.hogs import Pose
 from .arrange import UP, Litter, moved
 from .camera_faults import tone

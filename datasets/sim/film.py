@@ -9,7 +9,7 @@ import numpy as np
 from ...core.files import replacing
 from ...core.frames import Frame
 from ...core.progress import Progress, silent
-from ...core.video import write_video
+from ...core.video_writing import write_video
 from ...rules.hogs import Place
 from ..folders import claim
 from ..script import Act, Script, ScriptedHog

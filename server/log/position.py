@@ -13,7 +13,6 @@ from .steps import Step, adapter_of, parsed, trial
 from .store import Entry, Store
 from .throws import ThrowRecord
 
-CORRECTING = "correcting throw "
 _RECENT_STEPS = 30
 
 
@@ -69,15 +68,9 @@ class Position:
     def is_held_up(self) -> bool:
         return bool(self.recent and self.recent[0].blocker)
 
-    @property
-    def just_corrected(self) -> int | None:
-        """The throw whose correction has just been made, undone or redone."""
-        entry = (
-            self.store.entry(self.entry.redo)
-            if self.entry.request.endswith('"undo"]') and self.entry.redo
-            else self.entry
-        )
-        return int(entry.label.removeprefix(CORRECTING)) if entry.label.startswith(CORRECTING) else None
+    def records(self) -> Iterator[ThrowRecord]:
+        """The game's throws from the newest back, for as long as they are wanted."""
+        return (step.event.throw for step in self.store.lately(self.entry.head) if step.event.throw)
 
     @cached_property
     def public_state(self) -> Any:

@@ -13,13 +13,14 @@ from ...core.reading import Throw
 from ...rules.games import DEFAULT_GAME, GAMES
 from ...rules.hogs import Toss
 from ...rules.play import Refused, Role, Who, found, require
-from .position import CORRECTING, Position, state_after
+from .position import Position, state_after
 from .sightings import record_of
 from .steps import Event, Step, adapter_of, advance, parsed
 from .store import CannotSave, Entry, Store
 from .throws import Correction, ThrowRecord
 
 _MOST_CORRECTIONS = 50
+_Change = Callable[[Position, Who, Entry], Entry]
 
 
 class Forbidden(Refused):
@@ -53,6 +54,8 @@ class Referee:
     def __init__(self, saved: Store) -> None:
         self._lock, self.saved = RLock(), saved
         self.listeners: set[Callable[[], object]] = set()  # called after each change, on any thread
+        # Each is given the throw whose correction was made, undone or redone. The camera doesn't wait.
+        self.correction_followers: list[Callable[[int], object]] = []
         self.problem: str | None = None
         self.position = _resumed(self.saved)
 
@@ -129,9 +132,10 @@ class Referee:
 
         def change(here: Position, who: Who, entry: Entry) -> Entry:
             _allow(here.may_correct(who, throw) and (who.role is not Role.PLAYER or correction.is_a_players))
-            return replace(entry, head=_redone(here, throw, corrected).id, label=f"{CORRECTING}{throw}")
+            head = _redone(here, throw, corrected).id
+            return replace(entry, head=head, label=f"correcting throw {throw}", corrects=throw)
 
-        self._request(asker, ["correct", throw, correction.model_dump(exclude_none=True)], change)
+        self._revise(asker, ["correct", throw, correction.model_dump(exclude_none=True)], change)
 
     def undo(self, asker: Asker) -> None:
         def change(here: Position, who: Who, entry: Entry) -> Entry:
@@ -139,7 +143,7 @@ class Referee:
             earlier = here.store.entry(found(here.entry.undo, "There is nothing to undo."))
             return replace(earlier, id=entry.id, request=entry.request, redo=here.entry.id)
 
-        self._request(asker, ["undo"], change)
+        self._revise(asker, ["undo"], change, is_undo=True)
 
     def redo(self, asker: Asker) -> None:
         def change(here: Position, who: Who, entry: Entry) -> Entry:
@@ -147,7 +151,7 @@ class Referee:
             undone = here.store.entry(found(here.entry.redo, "There is nothing to redo."))
             return replace(undone, id=entry.id, request=entry.request)
 
-        self._request(asker, ["redo"], change)
+        self._revise(asker, ["redo"], change)
 
     def seat(self, asker: Asker, member: int, taken: bool) -> None:
         """A phone takes a free member. It, or the swineherd, can free that again."""
@@ -168,9 +172,16 @@ class Referee:
                 raise Stale
             here.store.mark_opened(chosen(here.store))
 
-    def _request(
-        self, asker: Asker, what: list[Any], change: Callable[[Position, Who, Entry], Entry]
-    ) -> None:
+    def _revise(self, asker: Asker, what: list[Any], change: _Change, is_undo: bool = False) -> None:
+        with self._lock:
+            before = self.position
+            self._request(asker, what, change)
+            after = self.position
+        if after.at != before.at and (throw := (before if is_undo else after).entry.corrects):
+            for follower in self.correction_followers:
+                follower(throw)
+
+    def _request(self, asker: Asker, what: list[Any], change: _Change) -> None:
         """It is carried out once, in the position that it was made in. A repeat is taken as done."""
         request = json.dumps([asker.role, asker.phone, *what], sort_keys=True)
         with self._changing() as here:

@@ -23,7 +23,7 @@ CREATE TABLE secret (value TEXT NOT NULL);
 CREATE TABLE games (id INTEGER PRIMARY KEY, kind TEXT NOT NULL, started REAL NOT NULL,
     opened INTEGER NOT NULL, throws INTEGER NOT NULL DEFAULT 0);
 CREATE TABLE entries (id INTEGER PRIMARY KEY, head INTEGER, undo INTEGER, redo INTEGER, label TEXT NOT NULL,
-    request TEXT NOT NULL, game INTEGER NOT NULL, time REAL NOT NULL);
+    request TEXT NOT NULL, game INTEGER NOT NULL, time REAL NOT NULL, corrects INTEGER);
 CREATE INDEX entries_by_game ON entries (game);
 CREATE TABLE steps (id INTEGER PRIMARY KEY, parent INTEGER, event TEXT NOT NULL, effect TEXT NOT NULL,
     state BLOB NOT NULL);
@@ -32,6 +32,7 @@ CREATE TABLE seats (game INTEGER, member INTEGER, phone TEXT NOT NULL, PRIMARY K
     UNIQUE (game, phone));
 PRAGMA user_version = {FORMAT};
 """
+_ENTRY = "id, head, undo, redo, label, request, corrects"
 _LINE = """
 WITH RECURSIVE line AS (
     SELECT id, parent, event, effect FROM steps WHERE id = ?
@@ -63,6 +64,7 @@ class Entry:
     redo: int | None
     label: str  # of what undoing would take back
     request: str
+    corrects: int | None = None  # the throw, if what undoing would take back is a correction
 
 
 class Store:
@@ -128,10 +130,15 @@ class Store:
         return self._rows("SELECT coalesce(max(id), 0) + 1 FROM entries")[0][0]
 
     def add_entry(self, game: int, time: float, entry: Entry) -> None:
-        self._write("INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?)", *astuple(entry), game, time)
+        self._write(
+            f"INSERT INTO entries ({_ENTRY}, game, time) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            *astuple(entry),
+            game,
+            time,
+        )
 
     def entry(self, id: int) -> Entry:
-        return Entry(*self._rows("SELECT * FROM entries WHERE id = ?", id)[0][:6])
+        return Entry(*self._rows(f"SELECT {_ENTRY} FROM entries WHERE id = ?", id)[0])
 
     def last_entry(self, game: int) -> Entry:
         return self.entry(self._rows("SELECT max(id) FROM entries WHERE game = ?", game)[0][0])

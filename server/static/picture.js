@@ -45,7 +45,7 @@ function draw(picture, sourceWidth, pigs) {
   context.textBaseline = "middle";
   context.lineJoin = "round";
   // The highest pig is named above and the others below, so that close pigs' names don't collide.
-  pigs.toSorted((a, b) => a.box[1] - b.box[1]).forEach(({ name, box, outline }, rank) => {
+  [...pigs].sort((a, b) => a.box[1] - b.box[1]).forEach(({ name, box, outline }, rank) => {
     context.beginPath();
     for (const [x, y] of outline) context.lineTo(x * scale, y * scale);
     context.closePath();

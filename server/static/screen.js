@@ -17,7 +17,7 @@ if (document.getElementById("now")) {
       show(html);
       react();
     },
-    (isOnline) => (offline.hidden = isOnline),
+    (isOnline) => (offline.hidden = !document.body.classList.toggle("is-offline", !isOnline)),
   );
 }
 if (screen === "table" || screen === "swineherd") {

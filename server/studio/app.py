@@ -19,7 +19,6 @@ from ...core.pictures import shrink
 from ...datasets.collection import Collection, Picture
 from ...datasets.labels import Labels, Status
 from ...rules.hogs import Pose
-from ...vision.reader import Reader
 from ..network import LOOPBACK, listen, run
 from ..web import guarded_app, image_response, page_response, templates
 from .intake import Intake
@@ -55,19 +54,17 @@ class Change(BaseModel):
 
 
 def serve_studio(
-    collection: Collection,
-    open_reader: Callable[[], Reader],
-    adding: Sequence[Path],
-    source: str | None,
-    port: int,
-    announce: Callable[[str], None],
+    collection: Collection, intake: Intake, adding: Sequence[Path], port: int, announce: Callable[[str], None]
 ) -> None:
     with listen(LOOPBACK, port) as listener:
-        intake = Intake(collection, open_reader, source)
+        intake.start()
         intake.add_later(adding)
         app = create_studio(collection, intake)
         announce(f"http://{LOOPBACK}:{listener.getsockname()[1]}/")
-        run(app, listener)
+        try:
+            run(app, listener)
+        finally:
+            intake.stop()
 
 
 def create_studio(collection: Collection, intake: Intake) -> FastAPI:

@@ -21,18 +21,36 @@ from ...datasets.labels import LabelledHog, Labels, Status
 from ...vision.reader import Reader
 from ...vision.rests import frames_at_rest
 from ...vision.sources import open_any_camera, open_source
+from ..settings import Settings
 
-VIDEO_SUFFIXES = {".mp4", ".mov", ".m4v", ".mkv", ".webm", ".avi", ".ts"}
-_BATCH = 20
+VIDEO_SUFFIXES = {".mp4", ".mov", ".m4v", ".mkv", ".webm", ".avi", ".ts", ".mts", ".3gp", ".mjpeg", ".mjpg"}
 
 
 class Intake:
-    def __init__(self, collection: Collection, open_reader: Callable[[], Reader], source: str | None) -> None:
-        self._collection, self._source = collection, source
-        self._news, self._filming = Event(), Event()
+    def __init__(
+        self,
+        collection: Collection,
+        open_reader: Callable[[], Reader],
+        source: str | None,
+        settings: Settings,
+    ) -> None:
+        self._collection, self._source, self._settings = collection, source, settings
+        self._reader = cache(open_reader)  # only once there is a picture for it, so the page doesn't wait
+        self._news, self._filming, self._stopped = Event(), Event(), Event()
+        self._threads = list[Thread]()
         self.problems = deque[str](maxlen=5)
         self.jobs = list[str]()  # what is being taken in
-        Thread(target=self._propose_for_ever, args=[open_reader], daemon=True).start()
+
+    def start(self) -> None:
+        self._spawn(self._propose_until_stopped)
+
+    def stop(self) -> None:
+        """Free the camera, and leave no network running as the process ends."""
+        self._stopped.set()
+        self._filming.clear()
+        self._news.set()
+        for thread in self._threads:
+            thread.join(1)
 
     @property
     def is_filming(self) -> bool:
@@ -55,6 +73,8 @@ class Intake:
             for path in paths:
                 videos = (file for file in path.rglob("[!.]*") if file.suffix.lower() in VIDEO_SUFFIXES)
                 for file in [*photos_in(path), *sorted(videos)] if path.is_dir() else [path]:
+                    if self._stopped.is_set():
+                        return
                     self._guarded(
                         lambda file=file, path=path: self.add_file(file, file.parts[len(path.parts) - 1 :])
                     )
@@ -66,11 +86,12 @@ class Intake:
 
         def follow() -> None:
             try:
-                source = open_source(self._source) if self._source else open_any_camera(None)
-                with closing(source.frames) as frames:
-                    self._add_frames(
-                        takewhile(lambda _: self.is_filming, frames), time.strftime("camera-%Y%m%d-%H%M%S")
-                    )
+                source = open_source(self._source) if self._source else open_any_camera(self._settings.camera)
+                with closing(source.frames):
+                    frames = takewhile(lambda _: self.is_filming, source.frames)
+                    if source.name in self._settings.mirrored:
+                        frames = map(Frame.unmirrored, frames)
+                    self._add_frames(frames, time.strftime("camera-%Y%m%d-%H%M%S"))
             finally:
                 self._filming.clear()
 
@@ -82,7 +103,7 @@ class Intake:
 
     def _add_frames(self, frames: Iterable[Frame], name: str) -> None:
         recording = re.sub(r"[_\s]+", "-", name)  # An underscore would end it, in a picture's name.
-        for frame in frames_at_rest(frames):
+        for frame in frames_at_rest(takewhile(lambda _: not self._stopped.is_set(), frames)):
             name = f"{recording}_{round(1000 * frame.time):07}.jpg"
             self._collection.add([Incoming.of(as_jpeg(frame.pixels), frame.pixels, name, recording)])
             self._news.set()
@@ -95,7 +116,11 @@ class Intake:
                 self.jobs.remove(job)
 
         self.jobs.append(job)
-        Thread(target=run, daemon=True).start()
+        self._spawn(run)
+
+    def _spawn(self, work: Callable[[], None]) -> None:
+        self._threads = [*filter(Thread.is_alive, self._threads), thread := Thread(target=work, daemon=True)]
+        thread.start()
 
     def _guarded(self, work: Callable[[], None]) -> None:
         try:
@@ -103,19 +128,17 @@ class Intake:
         except (HogEyeError, OSError) as error:
             self.problems.append(str(error))
 
-    def _propose_for_ever(self, open_reader: Callable[[], Reader]) -> None:
-        """The networks are opened only once there is a picture for them, so the page doesn't wait."""
-        reader = cache(open_reader)
-        while True:
+    def _propose_until_stopped(self) -> None:
+        while not self._stopped.is_set():
             self._news.clear()
-            for picture in (unread := self._collection.pictures(Status.UNREAD, most=_BATCH)):
-                self._propose(reader, picture)
-            if not unread:
+            if unread := self._collection.pictures(Status.UNREAD, most=1, least_sure_first=True):
+                self._propose(unread[0])
+            elif not self._stopped.is_set():
                 self._news.wait(2)  # Another process may add some too.
 
-    def _propose(self, reader: Callable[[], Reader], picture: Picture) -> None:
+    def _propose(self, picture: Picture) -> None:
         try:
-            reading = reader().read(read_photo(picture.path))
+            reading = self._reader().read(read_photo(picture.path))
         except HogEyeError as error:
             self.problems.append(str(error))
             reading = Reading()

@@ -5,7 +5,8 @@ from itertools import islice
 import cv2
 import pytest
 
-from hogeye.core.video import Video, write_video
+from hogeye.core.video import Video
+from hogeye.core.video_writing import write_video
 from hogeye.datasets.sim.demo import THROWS
 from hogeye.vision.sources import DEMO_CLIP
 
@@ -76,7 +77,7 @@ def test_replay_gives_each_throw_of_the_demo(hogeye):
         ("gone.mp4", None, "No such file"),
         ("empty.mp4", b"", "empty"),
         ("words.mp4", b"not a video" * 99, "not a video"),
-        ("notes.txt", b"not a video\n" * 999, "no video"),
+        ("notes.txt", b"not a video\n" * 999, "not a video"),
         ("photo.jpg", b"x", "a photo"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

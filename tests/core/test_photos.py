@@ -1,10 +1,13 @@
 import numpy as np
+import pillow_heif
 import pytest
 from PIL import Image
 
 from hogeye.core import photos
 from hogeye.core.errors import HogEyeError
 from hogeye.core.photos import photos_in, read_photo
+
+pillow_heif.register_heif_opener()
 
 
 @pytest.fixture

@@ -1,9 +1,13 @@
 """Each layout holds a.jpg, with a trotter and a dot-up pig, in val; and b.jpg, with no pig, in train."""
 
 import json
+import re
+import shutil
 import zipfile
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from hogeye.core.errors import HogEyeError
 from hogeye.core.progress import silent
@@ -211,3 +215,50 @@ def test_an_import_that_is_interrupted_changes_nothing(tmp_path, lay_out, files,
     with pytest.raises(KeyboardInterrupt):
         import_dataset(lay_out(files(LAYOUTS["VOC"])), tmp_path / "set", {}, interrupt)
     assert not (tmp_path / "set").exists()
+
+
+ODD_VALUES = [
+    "",
+    "0",
+    "-1",
+    "1e999",
+    "9" * 400,
+    "NaN",
+    "null",
+    "true",
+    "[]",
+    "{}",
+    "[[1]]",
+    '"x"',
+    '"0"',
+    '"inf"',
+    "é\0",
+    "<",
+    "*a",
+    ":",
+]
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_any_spoilt_annotation_is_imported_or_gets_one_line(tmp_path, lay_out, files, layout):
+    whole = files(LAYOUTS[layout])
+    words = [
+        (name, word.span())
+        for name, text in whole.items()
+        if isinstance(text, str)
+        for word in re.finditer(r'"[^"]*"|\[[^][]*\]|[\w.]+', text)
+    ]
+
+    @given(st.sampled_from(words), st.sampled_from(ODD_VALUES))
+    @settings(max_examples=80)
+    def check(word, value):
+        name, (start, end) = word
+        source = lay_out(whole | {name: whole[name][:start] + value + whole[name][end:]})
+        try:
+            assert import_dataset(source, tmp_path / "set", {}, silent)[0] == 2
+            shutil.rmtree(tmp_path / "set")
+        except HogEyeError as error:
+            assert str(source) in str(error) and not (tmp_path / "set").exists()
+
+    check()

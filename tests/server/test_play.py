@@ -14,7 +14,8 @@ import pytest
 from playwright.sync_api import expect
 
 from hogeye.core.frames import Frame
-from hogeye.core.video import Video, write_video
+from hogeye.core.video import Video
+from hogeye.core.video_writing import write_video
 from hogeye.vision.sources import DEMO_CLIP
 
 

@@ -1,11 +1,14 @@
-"""The tray's outline on the page."""
+"""The tray's outline on the page, and the mirror."""
+
+import json
 
 import httpx
 import pytest
 from playwright.sync_api import expect
+from websockets.sync.client import connect
 
 from hogeye.core.frames import Frame
-from hogeye.core.video import write_video
+from hogeye.core.video_writing import write_video
 
 
 @pytest.fixture
@@ -56,3 +59,20 @@ def test_an_outline_that_encloses_nothing_is_refused(play, clip, tmp_path):
         )
         assert answer.status_code == 422
     assert not (tmp_path / "data/settings.json").exists()
+
+
+def test_a_mirrored_picture_is_flipped_with_one_tap_and_stays_so(play, page, tmp_path, demo_picture):
+    frames = [Frame(demo_picture[:, ::-1], time / 4) for time in range(400)]
+    write_video(clip := tmp_path / "selfie.mp4", frames, "ultrafast")
+    page.goto((table := play("--source", clip)).address)
+    page.get_by_role("button", name="More").click()
+    page.get_by_role("button", name="Flip a mirrored picture").click()
+    assert not table.state_when(lambda state: state["mirrored"] and state["pigs_in_view"] == 2)["throws"]
+    table.stop()
+    table = play("--source", clip)
+    table.state_when(lambda state: state["mirrored"] and state["pigs_in_view"] == 2)
+    with connect(f"ws{table.address.removeprefix('http')}live/picture", proxy=None) as pictures:
+        assert sorted(pig["name"] for pig in json.loads(pictures.recv())["pigs"]) == [
+            "Side, dot up",
+            "Trotter",
+        ]

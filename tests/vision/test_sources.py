@@ -1,5 +1,7 @@
+import sys
 import threading
 import time
+from unittest.mock import Mock
 
 import cv2
 import numpy as np
@@ -92,3 +94,15 @@ def test_a_streams_name_holds_no_password(url):
 )
 def test_a_url_that_cant_be_split_safely_shows_only_its_scheme(rest):
     assert public_name(f"http://{rest}") == "http://..."
+
+
+@pytest.mark.parametrize(("status", "requests"), [("undecided", 1), ("allowed", 0)])
+def test_macos_is_asked_for_the_camera_until_its_user_has_decided(monkeypatch, status, requests):
+    system = Mock(AVAuthorizationStatusNotDetermined="undecided")
+    system.AVCaptureDevice.authorizationStatusForMediaType_.return_value = status
+    request = system.AVCaptureDevice.requestAccessForMediaType_completionHandler_
+    request.side_effect = lambda kind, answer: answer(True)
+    monkeypatch.setitem(sys.modules, "AVFoundation", system)
+    monkeypatch.setattr(sys, "platform", "darwin")
+    cameras.ask_for_permission()
+    assert request.call_count == requests

@@ -13,7 +13,7 @@ import pytest
 from playwright.sync_api import expect
 
 from hogeye.core.frames import Frame
-from hogeye.core.video import write_video
+from hogeye.core.video_writing import write_video
 
 SUPER_PIG = {"hogs": [{"pose": "leaning_jowler"}] * 2}
 

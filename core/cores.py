@@ -1,0 +1,25 @@
+"""Sharing work among the processor's cores."""
+
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from typing import TypeVar
+
+import cv2
+
+Item, Result = TypeVar("Item"), TypeVar("Result")
+
+CORES = cv2.getNumberOfCPUs()  # Unlike os.cpu_count, this heeds a container's limit.
+_MOST_WORKERS = 4  # More would only wait for Python's lock.
+
+cv2.setNumThreads(0)  # Its threads spin between calls, and our pictures are too small to gain from them.
+
+
+@contextmanager
+def side_by_side(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Iterator[Result]]:
+    """The results, in order. Work that has not begun when the block ends is dropped."""
+    workers = ThreadPoolExecutor(min(CORES, _MOST_WORKERS))
+    try:
+        yield workers.map(work, items)
+    finally:
+        workers.shutdown(cancel_futures=True)

@@ -1,0 +1,78 @@
+"""Rounding a network's convolutions to 8 bits, where that measures faster and no less right."""
+
+import tempfile
+from collections.abc import Iterable
+from pathlib import Path
+
+import numpy as np
+import onnx
+from onnx import helper, numpy_helper
+
+from ..core.geometry import Array
+from ..models import runtime  # noqa: F401  (It switches ONNX Runtime's telemetry off.)
+from .backbone import MEAN, SPREAD
+
+_ROUNDED = ("Conv", "Relu", "Add", "Resize", "MaxPool", "Concat")
+
+
+def quantised(model: onnx.ModelProto, samples: Iterable[Array]) -> onnx.ModelProto:
+    """`samples` are batches of inputs. The result takes BGRA, since 8-bit kernels want channels in fours."""
+    from onnxruntime.quantization import CalibrationDataReader, QuantType, quant_pre_process, quantize_static
+
+    nodes, batches = list(model.graph.node), iter(samples)
+    convolutions = [index for index, node in enumerate(nodes) if node.op_type == "Conv"]
+    trunk = [node for node in nodes[convolutions[0] : convolutions[-1] + 2] if node.op_type in _ROUNDED]
+    # A convolution that gives an answer, and feeds no further layer, is left exact.
+    fed = {name for node in trunk if node.op_type != "Concat" for name in node.input}
+    rounded = [node.name for node in trunk if node.op_type != "Conv" or node.output[0] in fed]
+    standardised = trunk[0].input[0]
+
+    class Samples(CalibrationDataReader):
+        def get_next(self) -> dict[str, Array]:
+            batch = next(batches, None)
+            return {} if batch is None else {model.graph.input[0].name: batch}
+
+    as_bytes = {
+        "scale": np.array(1 / (255 * SPREAD), np.float32),
+        "zero_point": np.array(round(255 * MEAN), np.uint8),
+    }
+    with tempfile.TemporaryDirectory() as folder:
+        quant_pre_process(
+            model, prepared := Path(folder, "prepared.onnx"), skip_optimization=True, skip_symbolic_shape=True
+        )
+        quantize_static(
+            prepared,
+            path := Path(folder, "rounded.onnx"),
+            Samples(),
+            per_channel=True,
+            reduce_range=True,  # Processors without VNNI overflow on weights of a full 8 bits.
+            activation_type=QuantType.QUInt8,
+            nodes_to_quantize=rounded,
+            extra_options={"TensorQuantOverrides": {standardised: [as_bytes]}},
+        )
+        return _fed_bytes(onnx.load(path))
+
+
+def _fed_bytes(model: onnx.ModelProto) -> onnx.ModelProto:
+    """The picture's own bytes go to the first convolution, without being standardised and rounded."""
+    graph = model.graph
+    makers = {name: node for node in graph.node for name in node.output}
+    first = next(node for node in graph.node if node.op_type == "Conv")
+    rounding = makers[makers[first.input[0]].input[0]]
+    rounding.CopyFrom(
+        helper.make_node("Transpose", [graph.input[0].name], rounding.output, perm=[0, 3, 1, 2])
+    )
+    graph.input[0].type.tensor_type.shape.dim[3].dim_value = 4
+    weights = next(each for each in graph.initializer if each.name == makers[first.input[1]].input[0])
+    as_bgra = np.pad(numpy_helper.to_array(weights)[:, ::-1], ((0, 0), (0, 1), (0, 0), (0, 0)))
+    weights.CopyFrom(numpy_helper.from_array(as_bgra, weights.name))
+    del graph.value_info[:]
+    needed = {output.name for output in graph.output}
+    for node in list(graph.node)[::-1]:
+        if needed.isdisjoint(node.output):
+            graph.node.remove(node)
+        else:
+            needed.update(node.input)
+    for unused in [each for each in graph.initializer if each.name not in needed]:
+        graph.initializer.remove(unused)
+    return model
