@@ -93,7 +93,9 @@ def turn_about_z(angle: float) -> Array:
 
 def view_turn(ray: Array) -> Array:
     """The rotation from a crop's own frame, which looks along `ray`, to the camera's."""
-    return turn_between(np.array([0.0, 0.0, 1.0]), ray)
+    x, y, z = (ray / math.hypot(*ray.tolist())).tolist()
+    bend = 1 / (1 + z)
+    return np.array([[1 - bend * x * x, -bend * x * y, x], [-bend * x * y, 1 - bend * y * y, y], [-x, -y, z]])
 
 
 def nearest_rotation(matrix: Array) -> Array:

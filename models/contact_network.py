@@ -19,6 +19,8 @@ class Meeting:
 
 
 class ContactNetwork(Network):
+    outputs = OUTPUTS
+
     def look(self, picture: Array, outlines: Sequence[Array], turns: int = 4) -> Meeting:
         """Averaged over so many quarter turns."""
         crop = Window.around_pair(outlines).cut(picture)

@@ -1,5 +1,6 @@
 """The crop network: what one pig's square of the picture shows."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -30,10 +31,17 @@ class Sighting:
 
 
 class CropNetwork(Network):
+    outputs = OUTPUTS
+
     def look(self, picture: Array, box: Box) -> Sighting | None:
         """None if the box holds nothing shaped like a pig."""
-        window = Window.around(box)
-        return _sighting(picture, window, *(output[0] for output in self.run(window.cut(picture)[None])))
+        return self.look_at_each(picture, [box])[0]
+
+    def look_at_each(self, picture: Array, boxes: Sequence[Box]) -> list[Sighting | None]:
+        if not (windows := list(map(Window.around, boxes))):
+            return []
+        outputs = self.run(np.array([window.cut(picture) for window in windows]))
+        return [_sighting(picture, *each) for each in zip(windows, *outputs, strict=True)]
 
     def rate(self, crops: Array) -> tuple[Array, Array]:
         """For each of a batch: the chance of each Pose and then of no pig, and its mask's crispness."""

@@ -13,7 +13,7 @@ from .runtime import Network
 # The network knows pigs 9 to 150 px long, so it is shown small copies of a picture: of so many pixels.
 _FINE, _QUICK, _SMALLEST_QUICK, _COARSE = 640 * 360, 384 * 216, 256 * 144, 192 * 108
 _LONGEST_FINE, _SHORTEST_COARSE = 170, 24
-_AMPLE_SPAN = 18
+_AMPLE_SPAN = 16
 _LEAST_SCORE = 0.03
 _SAME_PIG_IOU = 0.68
 _MOST = 8

@@ -5,7 +5,7 @@ import numpy as np
 from ..core.geometry import Array
 from .runtime import Network
 
-_STRIDE = 32
+STRIDE = 32
 
 
 class MaskNetwork(Network):
@@ -17,6 +17,6 @@ class MaskNetwork(Network):
 def fitting_size(picture: Array, pixels: int) -> tuple[int, int]:
     """A width and height that the networks take, of about this many pixels and the picture's shape."""
     sides = np.array(picture.shape[1::-1])
-    cells = np.clip(np.rint(sides * np.sqrt(pixels / sides.prod()) / _STRIDE), 2, 16)
-    width, height = (cells * _STRIDE).astype(int).tolist()
+    cells = np.clip(np.rint(sides * np.sqrt(pixels / sides.prod()) / STRIDE), 2, 16)
+    width, height = (cells * STRIDE).astype(int).tolist()
     return width, height

@@ -26,6 +26,8 @@ class Study:
 
 
 class PoseNetwork(Network):
+    outputs = OUTPUTS
+
     def study(self, picture: Array, pig: Sighting, rotation: Array, thorough: bool) -> Study:
         """`rotation` is the best guess so far: it decides which way round the pig is shown."""
         angles = [levelling_turn(rotation) + turn for turn, _ in (_VIEWS if thorough else _VIEWS[:1])]

@@ -1,7 +1,9 @@
 """Running an ONNX file in ONNX Runtime."""
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
+from typing import ClassVar
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read once, on import
 
@@ -14,6 +16,13 @@ from ..core.errors import HogEyeError
 from ..core.geometry import Array
 
 onnxruntime.disable_telemetry_events()  # Windows has events of its own
+# One pool of working memory for all the networks, or each would keep the most that it ever needed.
+onnxruntime.create_and_register_allocator(
+    onnxruntime.OrtMemoryInfo(
+        "Cpu", onnxruntime.OrtAllocatorType.ORT_ARENA_ALLOCATOR, 0, onnxruntime.OrtMemType.DEFAULT
+    ),
+    onnxruntime.OrtArenaCfg({}),
+)
 
 SHIPPED_WEIGHTS = Path(__file__).parent / "weights"
 DETECTOR_FILE = "detector.onnx"
@@ -23,18 +32,21 @@ CONTACT_NETWORK_FILE = "contact_network.onnx"
 TRAY_NETWORK_FILE = "tray_network.onnx"
 EDGE_NETWORK_FILE = "edge_network.onnx"
 CHANGE_NETWORK_FILE = "change_network.onnx"
+# Copies that are rounded to 8 bits, for first looks. Whatever those leave in doubt goes to the exact ones.
+QUICK_DETECTOR_FILE, QUICK_POSE_NETWORK_FILE = "quick_detector.onnx", "quick_pose_network.onnx"
 THREADS = 2  # The networks are too small to gain from more.
 
 
 class Network:
     """From a batch of 8-bit pictures to a list of arrays. Several threads may run one at once."""
 
+    outputs: ClassVar[Sequence[str] | None] = None  # by name, or else all of them
+
     def __init__(self, path: Path, threads: int = THREADS) -> None:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = min(threads, CORES)
         options.add_session_config_entry("session.force_spinning_stop", "1")  # or they spin between runs
-        # Each network would hold on to the most memory that it ever needed.
-        options.enable_mem_pattern = options.enable_cpu_mem_arena = False
+        options.add_session_config_entry("session.use_env_allocators", "1")
         options.log_severity_level = 4
         try:
             self._session = onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
@@ -47,7 +59,7 @@ class Network:
         if self._takes_bgra:
             padded = cv2.cvtColor(pictures.reshape(-1, *pictures.shape[2:]), cv2.COLOR_BGR2BGRA)
             pictures = padded.reshape(*pictures.shape[:3], 4)
-        return list(map(np.asarray, self._session.run(None, {self._input: pictures})))
+        return list(map(np.asarray, self._session.run(self.outputs, {self._input: pictures})))
 
 
 def softmax(logits: Array) -> Array:

@@ -14,8 +14,8 @@ from hogeye.server.access import Keys
 from hogeye.server.settings import Settings
 from hogeye.vision.sources import public_name
 
-WORDS = st.sampled_from(["format", "tray", "mode", "floor", "drawn", "hogs", "pose", "poses", "side", "boxes", "mirrored"])
-    ["format", "tray", "mode", "floor", "drawn", "hogs", "pose", "poses", "side", "boxes", "places", "trays", "mirrored", "a.jpg"]
+WORDS = st.sampled_from(
+    ["format", "tray", "mode", "floor", "drawn", "hogs", "pose", "poses", "side", "boxes", "mirrored"]
 )
 VALUES = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats() | WORDS | st.text(max_size=3),

@@ -2,6 +2,7 @@
 
 import os
 import tempfile
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +16,7 @@ from ultralytics.data import utils as data_utils  # noqa: E402
 from ultralytics.models.yolo.detect import DetectionTrainer  # noqa: E402
 from ultralytics.nn import tasks  # noqa: E402
 
-from ..core.photos import photos_in, read_photo  # noqa: E402
+from ..core.geometry import Array  # noqa: E402
 from ..core.progress import Progress  # noqa: E402
 from .backbone import Backbone, as_rgb, best_device, has_fast_bfloat16  # noqa: E402
 from .detector_tiles import TILE  # noqa: E402
@@ -91,12 +92,11 @@ def train_detector(folder: Path, description: Path, epochs: int, seed: int, prog
     return checkpoint
 
 
-def export_detector(checkpoint: Path, tiles: Path, path: Path) -> None:
+def export_detector(checkpoint: Path, path: Path, samples: Sequence[Array] = ()) -> None:
     model = _load(checkpoint)["ema"].float().eval()
     head = model.model[-1]
     head.export, head.dynamic, head.format, head.xyxy = True, True, "onnx", True
     example = torch.zeros((1, TILE, TILE, 3), dtype=torch.uint8)
-    samples = [read_photo(tile)[None] for tile in photos_in(tiles / "images" / "val")]
     export(_FromBytes(model), example, path, {"picture": [1, 2], "boxes": [2]}, samples)
 
 

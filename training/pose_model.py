@@ -21,7 +21,6 @@ _MAPS = {"regions": 2, "points": 3, "heights": 1}
 
 class PoseModel(Learner):
     shipped = OUTPUTS
-    in_8_bits = True
 
     def __init__(self) -> None:
         super().__init__()

@@ -12,20 +12,14 @@ from ..core.geometry import Array
 from ..models import runtime  # noqa: F401  (It switches ONNX Runtime's telemetry off.)
 from .backbone import MEAN, SPREAD
 
-_ROUNDED = ("Conv", "Relu", "Add", "Resize", "MaxPool", "Concat")
+_ROUNDED = ("Conv", "Relu", "Add", "Resize", "MaxPool", "Concat", "Flatten", "MatMul")
 
 
 def quantised(model: onnx.ModelProto, samples: Iterable[Array]) -> onnx.ModelProto:
     """`samples` are batches of inputs. The result takes BGRA, since 8-bit kernels want channels in fours."""
     from onnxruntime.quantization import CalibrationDataReader, QuantType, quant_pre_process, quantize_static
 
-    nodes, batches = list(model.graph.node), iter(samples)
-    convolutions = [index for index, node in enumerate(nodes) if node.op_type == "Conv"]
-    trunk = [node for node in nodes[convolutions[0] : convolutions[-1] + 2] if node.op_type in _ROUNDED]
-    # A convolution that gives an answer, and feeds no further layer, is left exact.
-    fed = {name for node in trunk if node.op_type != "Concat" for name in node.input}
-    rounded = [node.name for node in trunk if node.op_type != "Conv" or node.output[0] in fed]
-    standardised = trunk[0].input[0]
+    batches, layers = iter(samples), _inner_layers(model.graph)
 
     class Samples(CalibrationDataReader):
         def get_next(self) -> dict[str, Array]:
@@ -47,10 +41,21 @@ def quantised(model: onnx.ModelProto, samples: Iterable[Array]) -> onnx.ModelPro
             per_channel=True,
             reduce_range=True,  # Processors without VNNI overflow on weights of a full 8 bits.
             activation_type=QuantType.QUInt8,
-            nodes_to_quantize=rounded,
-            extra_options={"TensorQuantOverrides": {standardised: [as_bytes]}},
+            nodes_to_quantize=[layer.name for layer in layers],
+            extra_options={"TensorQuantOverrides": {layers[0].input[0]: [as_bytes]}},
         )
         return _fed_bytes(onnx.load(path))
+
+
+def _inner_layers(graph: onnx.GraphProto) -> list[onnx.NodeProto]:
+    """Those that feed another. The last ones, and the arithmetic on their answers, are left exact."""
+    layers, fed = [], set[str]()
+    for node in graph.node[::-1]:
+        is_inner = node.op_type in _ROUNDED and not fed.isdisjoint(node.output)
+        if is_inner or node.op_type in ("Conv", "BatchNormalization"):
+            fed.update(node.input)
+        layers += [node] * is_inner
+    return layers[::-1]
 
 
 def _fed_bytes(model: onnx.ModelProto) -> onnx.ModelProto:

@@ -12,7 +12,7 @@ import numpy as np
 
 from ..core.errors import HogEyeError
 from ..core.geometry import Box
-from ..core.photos import read_photo
+from ..core.photos import as_jpeg, read_photo
 from ..core.pictures import shrink
 from .evaluation import MarkedPhoto
 from .figures import Figures
@@ -67,4 +67,4 @@ def _picture(photo: MarkedPhoto) -> str:
         cv2.rectangle(picture, start, end, _LABELLED_COLOUR)
     outlines = [((np.array(hog.outline) - origin) * scale).astype(np.int32) for hog in photo.reading.hogs]
     cv2.polylines(picture, outlines, True, _READ_COLOUR, 1, cv2.LINE_AA)
-    return base64.b64encode(cv2.imencode(".jpg", picture)[1].tobytes()).decode()
+    return base64.b64encode(as_jpeg(picture)).decode()

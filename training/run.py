@@ -24,6 +24,8 @@ from ..models.runtime import (
     DETECTOR_FILE,
     EDGE_NETWORK_FILE,
     POSE_NETWORK_FILE,
+    QUICK_DETECTOR_FILE,
+    QUICK_POSE_NETWORK_FILE,
     SHIPPED_WEIGHTS,
     TRAY_NETWORK_FILE,
 )
@@ -122,7 +124,9 @@ class Run:
         checkpoint = train_detector(
             self._folder / "detector", tiles, _DETECTOR_EPOCHS, self._seed, self._progress
         )
-        export_detector(checkpoint, tiles.parent, self.weights / DETECTOR_FILE)
+        export_detector(checkpoint, self.weights / DETECTOR_FILE)
+        samples = [read_photo(tile)[None] for tile in photos_in(tiles.parent / "images" / "val")]
+        export_detector(checkpoint, self.weights / QUICK_DETECTOR_FILE, samples)
 
     def build_tray_network(self) -> None:
         bare = self._negatives + [read_photo(photo) for photo in self._bare_photos]
@@ -161,7 +165,7 @@ class Run:
         folder = self._crop_on_renders.with_name("renders-only")
         _ = self._pose_on_renders
         for path in SHIPPED_WEIGHTS.glob("*.onnx"):
-            if path.name not in (CROP_NETWORK_FILE, POSE_NETWORK_FILE):
+            if path.name not in (CROP_NETWORK_FILE, POSE_NETWORK_FILE, QUICK_POSE_NETWORK_FILE):
                 shutil.copy(path, folder)
         return folder
 
@@ -200,6 +204,8 @@ class Run:
     def _teach(self, name: str, course: Course, result: Path) -> None:
         checkpoint = self._folder / f"{name}.pt"
         train(checkpoint, course, self._progress)
+        if course.learner is PoseModel:
+            export_learner(course, checkpoint, result.with_name(QUICK_POSE_NETWORK_FILE), in_8_bits=True)
         export_learner(course, checkpoint, result)
 
     @cached_property

@@ -28,7 +28,6 @@ class Learner(nn.Module):
     shipped: ClassVar[tuple[str, ...]]
     channels: ClassVar[int] = 3
     any_size: ClassVar[bool] = False  # or else only that of a crop
-    in_8_bits: ClassVar[bool] = False
 
     def losses(self, outputs: dict[str, Tensor], truth: dict[str, Tensor]) -> dict[str, Tensor]:
         raise NotImplementedError
@@ -85,14 +84,14 @@ def train(checkpoint: Path, course: Course, progress: Progress) -> None:
         progress(f"Training {checkpoint.stem}", step + 1, course.steps)
 
 
-def export_learner(course: Course, checkpoint: Path, path: Path) -> None:
+def export_learner(course: Course, checkpoint: Path, path: Path, in_8_bits: bool = False) -> None:
     model = (learner := course.learner)()
     model.load_state_dict(torch.load(checkpoint, "cpu", weights_only=True)["model"])
     example = torch.zeros((2, CROP_SIZE, CROP_SIZE, learner.channels), dtype=torch.uint8)
     sides_in, sides_out = ([1, 2], [2, 3]) if learner.any_size else ([], [])
     free_axes = {"crops": [0, *sides_in]} | {name: [0, *sides_out] for name in learner.shipped}
     rng = np.random.default_rng(course.seed)
-    samples = [course.batch(rng, 16)["crop"] for _ in range(_CALIBRATION_BATCHES * learner.in_8_bits)]
+    samples = [course.batch(rng, 16)["crop"] for _ in range(_CALIBRATION_BATCHES * in_8_bits)]
     export(_Shipped(model), example, path, free_axes, samples)
 
 

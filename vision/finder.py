@@ -22,59 +22,69 @@ _SAME_PIG_OVERLAP = 0.55
 _WELL_FRAMED = 0.75  # the IoU of a box with the outline found in it
 _MOST_LOOKS = 4
 _CRISP, _TOO_CRISP = 0.55, 0.85  # a real pig's mask lies between these
-_FAIRLY_CRISP = 0.5
+_FAIRLY_CRISP = 0.45
+_WORTH_A_GLANCE = 0.1  # A weaker detection is left for a full search.
+_PILED_OVERLAP = 0.1  # of two boxes
 _LEAST_PILE_SCORE = 0.3
 _PIG_IN_PILE = 0.62  # one pig's span, over that of a pile
 _SIZE_RATIO = 2.5  # how much larger one pig can look than another on the same table
 
 
 class PigFinder:
-    def __init__(self, detector: Detector, crop_network: CropNetwork, pose_network: PoseNetwork) -> None:
-        self._detector, self._crop_network, self._pose_network = detector, crop_network, pose_network
+    def __init__(self, quick: Detector, exact: Detector, crops: CropNetwork, poses: PoseNetwork) -> None:
+        self._quick, self._exact, self._crop_network, self._pose_network = quick, exact, crops, poses
 
     def find(self, picture: Array, memory: Memory, thorough: bool) -> tuple[list[Sighting], list[Box]]:
         """The pigs, the likeliest first; and where a missing one is suspected, but can't be made out."""
-        hunt = _Hunt(self._crop_network, self._pose_network, picture, memory)
-        detections = self._detector.skim(picture, memory.pig_span)
-        hunt.follow(detections)
+        likely = [
+            each for each in self._quick.skim(picture, memory.pig_span) if each.score >= _WORTH_A_GLANCE
+        ]
+        hunt = _Hunt(self._crop_network, self._pose_network, picture, memory, likely)
         if thorough and not _are_plain(hunt.pigs):
-            detections = self._detector.search(picture)
-            hunt.keep_only_crisp()
-            hunt.follow(detections)
-        hunt.look_for_the_missing(detections)
-        pigs = hunt.pigs
-        suspects = [box for box, score in detections if score >= _CONFIDENT and hunt.is_wanted(box)]
-        return pigs, [box for box in suspects if all(_same_size(box, pig.box) for pig in pigs)]
+            search = _Hunt(
+                self._crop_network, self._pose_network, picture, memory, self._exact.search(picture)
+            )
+            found = search.finish()
+            # Now and then the small copy shows a pig that the large one doesn't.
+            if len(search.pigs) >= 2 or len(hunt.pigs) < 2:
+                return found
+        return hunt.finish()
 
 
 class _Hunt:
     """Looking at likely places in one picture."""
 
-    def __init__(self, crops: CropNetwork, poses: PoseNetwork, picture: Array, memory: Memory) -> None:
+    def __init__(
+        self,
+        crops: CropNetwork,
+        poses: PoseNetwork,
+        picture: Array,
+        memory: Memory,
+        detections: list[Detection],
+    ) -> None:
         self._crop_network, self._pose_network, self._picture, self._memory = crops, poses, picture, memory
-        self._beliefs: dict[Sighting, float] = {}
+        self._detections, self._beliefs = detections, dict[Sighting, float]()
         self.pigs: list[Sighting] = []
+        # The likeliest two are nearly always the pigs, and cost less when they are looked at together.
+        first = [box for box, _ in detections[:2] if self._is_wanted(box)]
+        self._looks = dict(zip(first, crops.look_at_each(picture, first), strict=True))
+        for box, score in detections:
+            if box.span >= 0.7 * _LEAST_PIXELS and (score >= _CONFIDENT or self._is_wanted(box)):
+                self._consider(box, score)
 
-    def is_wanted(self, box: Box) -> bool:
+    def finish(self) -> tuple[list[Sighting], list[Box]]:
+        self._look_for_the_missing(self._detections)
+        suspects = [box for box, score in self._detections if score >= _CONFIDENT and self._is_wanted(box)]
+        return self.pigs, [box for box in suspects if all(_same_size(box, pig.box) for pig in self.pigs)]
+
+    def _is_wanted(self, box: Box) -> bool:
         is_new = all(box.shared_area(pig.box) <= 0.7 * box.area for pig in self.pigs)
         return len(self.pigs) < 2 and is_new and not self._memory.rules_out(box)
 
-    def follow(self, detections: list[Detection]) -> None:
-        for box, score in detections:
-            is_known = any(box.iou(pig.box) > _WELL_FRAMED for pig in self.pigs)
-            is_worthy = self.is_wanted(box) or (score >= _CONFIDENT and not is_known)
-            if is_worthy and box.span >= 0.7 * _LEAST_PIXELS:
-                self._consider(box, score)
-
-    def keep_only_crisp(self) -> None:
-        """A quick look's vague finds mustn't keep better ones from being looked at."""
-        self.pigs = [pig for pig in self.pigs if _is_plain(pig)]
-        self._beliefs = {pig: self._beliefs[pig] for pig in self.pigs}
-
-    def look_for_the_missing(self, detections: list[Detection]) -> None:
+    def _look_for_the_missing(self, detections: list[Detection]) -> None:
         # The detector may miss a pig on a busy cloth, which a fixed camera sees arrive all the same.
         for box in self._memory.new_things(self._picture) if len(self.pigs) < 2 else []:
-            if self.is_wanted(box):
+            if self._is_wanted(box):
                 self._consider(box, _NEW_THING_SCORE)
         # It may take a pile for one pig, where the crop network sees the other beside it.
         if len(self.pigs) == 1:
@@ -114,19 +124,18 @@ class _Hunt:
     def _frame(self, box: Box) -> Sighting | None:
         """Follow the outline until it fills its crop, as in training. One that never does is no pig."""
         for _ in range(_MOST_LOOKS):
-            sighting = self._crop_network.look(self._picture, box)
+            sighting = self._looks[box] if box in self._looks else self._crop_network.look(self._picture, box)
             if sighting is None or sighting.box.iou(box) > _WELL_FRAMED:
                 return sighting
             box = sighting.box
         return None
 
 
-def _is_plain(pig: Sighting) -> bool:
-    return _FAIRLY_CRISP <= pig.crispness <= _TOO_CRISP and not pig.neighbour
-
-
 def _are_plain(pigs: list[Sighting]) -> bool:
-    return len(pigs) == 2 and all(map(_is_plain, pigs))
+    """Two, and no pile."""
+    if len(pigs) != 2 or not all(_FAIRLY_CRISP <= pig.crispness <= _TOO_CRISP for pig in pigs):
+        return False
+    return pigs[0].box.shared_area(pigs[1].box) < _PILED_OVERLAP * min(pig.box.area for pig in pigs)
 
 
 def _distinct(beliefs: dict[Sighting, float]) -> list[Sighting]:

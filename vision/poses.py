@@ -14,7 +14,7 @@ from .slant import Lie, Slant
 
 # The crop network's word is taken for a common pose that it is sure of, and that the slant agrees with.
 _PLAIN_POSES = [list(Pose).index(pose) for pose in (Pose.SIDE, Pose.SIDE_DOT, Pose.RAZORBACK)]
-_PLAIN_CHANCE, _PLAIN_CRISPNESS = 0.97, 0.5
+_PLAIN_CHANCE, _PLAIN_CRISPNESS = 0.9, 0.5
 _FIRST_LOOK_ERROR = 8.0  # degrees
 _SETTLED = 0.998  # one second look that leaves this chance needs no turned copies
 _TEMPERATURE = 1.3  # the pose network is this much too sure on real shoots that it has not seen
@@ -36,7 +36,7 @@ class Posed:
 
 
 def settle_poses(
-    network: PoseNetwork, picture: Array, sightings: Sequence[Sighting], slant: Slant
+    quick: PoseNetwork, exact: PoseNetwork, picture: Array, sightings: Sequence[Sighting], slant: Slant
 ) -> tuple[list[Posed], Slant]:
     lies = [
         Lie(pig.pose_chances, pig.rotation, _FIRST_LOOK_ERROR, offset_of(pig, picture)) for pig in sightings
@@ -44,7 +44,7 @@ def settle_poses(
     hidden = [0.0] * len(lies)
     chances, learned = slant.weigh(lies)
     hard = [index for index, pig in enumerate(sightings) if not _is_plain(pig, chances[index], picture)]
-    for thorough in (False, True):
+    for network, thorough in ((quick, False), (exact, True)):
         if not hard:
             break
         for index in hard:

@@ -40,14 +40,16 @@ class Reader:
         """One thread is best where several pictures are read at once."""
         self.weights = weights
         self.repaint: Repaint | None = None  # what it has been taught of its owner's pigs
+        quick_detector = Detector(weights / runtime.QUICK_DETECTOR_FILE, threads)
         detector = Detector(weights / runtime.DETECTOR_FILE, threads)
         self.crop_network = CropNetwork(weights / runtime.CROP_NETWORK_FILE, threads)
         self._pose_network = PoseNetwork(weights / runtime.POSE_NETWORK_FILE, threads)
+        self._quick_pose_network = PoseNetwork(weights / runtime.QUICK_POSE_NETWORK_FILE, threads)
         self._contact_network = ContactNetwork(weights / runtime.CONTACT_NETWORK_FILE, threads)
         self._tray_network = MaskNetwork(weights / runtime.TRAY_NETWORK_FILE, threads)
         self._edge_network = MaskNetwork(weights / runtime.EDGE_NETWORK_FILE, threads)
         self._change_network = MaskNetwork(weights / runtime.CHANGE_NETWORK_FILE, threads)
-        self._finder = PigFinder(detector, self.crop_network, self._pose_network)
+        self._finder = PigFinder(quick_detector, detector, self.crop_network, self._pose_network)
 
     def repainting(self, repaint: Repaint | None) -> "Reader":
         """The same networks, taught otherwise."""
@@ -102,7 +104,9 @@ class Reader:
 
     def _settle(self, picture: Array, memory: Memory, trays: Sequence[Tray]) -> tuple[Reading, Slant]:
         picture, sightings, suspects = self._find(picture, memory, thorough=True)
-        pigs, slant = settle_poses(self._pose_network, picture, sightings, memory.slant)
+        pigs, slant = settle_poses(
+            self._quick_pose_network, self._pose_network, picture, sightings, memory.slant
+        )
         tray = (
             choose_pen(trays, [pig.box for pig in sightings], memory.pen) if memory.finds_tray else memory.pen
         )
@@ -112,7 +116,8 @@ class Reader:
         contact = meeting.chances if meeting else _APART
         if meeting and pigs[0].sighting is not pigs[1].sighting:
             first, second = (
-                looked_at_again(self.crop_network, self._pose_network, picture, pig, lens) for pig in pigs[:2]
+                looked_at_again(self.crop_network, self._quick_pose_network, picture, pig, lens)
+                for pig in pigs[:2]
             )
             contact = contact_chances(first, second, meeting, normal, lens)
         return replace(_reading(picture, pigs, places, contact, suspects), tray=tray), slant

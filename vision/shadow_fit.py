@@ -83,22 +83,24 @@ class _Table:
     def least_misfit(self) -> float:
         rough = _blurred(np.minimum(self._thickness(_LAMPS, 0, 1)[0], 1), 1.5)
         lamp = _LAMPS[self._patch.misfits(rough).argmin()]
-        misfits = np.ones(1)
-        for step in 0.16 * max(1, abs(lamp)) * 0.6 ** np.arange(_REFINEMENTS):
-            lamps = lamp + _NUDGES * step
+        softnesses, misfits = _SOFTNESSES, np.ones(1)
+        # Every softness is tried at the start, and again once the lamp's place is known.
+        for step in (*(0.16 * max(1, abs(lamp)) * 0.6 ** np.arange(_REFINEMENTS)), 0):
+            lamps = lamp + (_NUDGES * step if step else np.zeros(1))
             low, middle, high = (
                 np.minimum(up_to, 1) for up_to in accumulate(self._thickness(lamps, self._layers, 3))
             )
             layers = low, middle - low, high - middle
-            misfits = self._patch.misfits(
-                np.array([sum(map(_blurred, layers, soft)) for soft in _SOFTNESSES])
-            )
-            lamp = lamps[misfits.argmin() % len(lamps)]
+            softnesses = softnesses if step else _SOFTNESSES
+            misfits = self._patch.misfits(np.array([sum(map(_blurred, layers, soft)) for soft in softnesses]))
+            softness, best = divmod(int(misfits.argmin()), len(lamps))
+            lamp, softnesses = lamps[best], [softnesses[softness]]
         return float(misfits.min())
 
     def _thickness(self, lamps: Array, layers: Array | int, count: int) -> Array:
         """For each layer, lamp and cell, how much pig is in the light's way. 1 is opaque."""
-        spots = self._feet + np.outer(self._axes @ _parts(lamps), self._heights)
+        slants = (self._axes @ _parts(lamps)).astype(np.complex64)
+        spots = self._feet.astype(np.complex64) + np.outer(slants, self._heights.astype(np.float32))
         side = _SIDE + 2  # with a margin, to take what falls outside
         x, y = (np.clip(axis + side / 2, 0, side - 1).astype(int) for axis in _parts(spots))
         cells = ((layers * len(lamps) + np.arange(len(lamps))[:, None]) * side + y) * side + x

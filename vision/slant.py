@@ -43,7 +43,7 @@ class Lie:
     @cached_property
     def fits(self) -> Array:
         """For each Pose, how well it fits each lens and normal. Over all normals, that averages about 1."""
-        turns = np.array([view_turn(np.append(self.offset, lens)) for lens in _LENSES])
+        turns = np.array([view_turn(np.array([*self.offset, lens])) for lens in _LENSES])
         implied = (turns @ self.rotation @ _UPS.T).transpose(2, 0, 1).reshape(-1, 3).astype(np.float32)
         apart = (implied @ _normals().T).reshape(len(_UPS), -1) - 1
         variance = np.radians(np.hypot(_SLACK, self.error * 0.6)).astype(np.float32)[:, None] ** 2
