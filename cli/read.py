@@ -108,17 +108,15 @@ def replay(
 
     path = DEMO_CLIP if str(video) == DEMO else video
     expected, seen = expect and Expected.read(expect), []
-    tray, reader = (
-        NO_TRAY if no_tray else expected.tray if expected else FIND_IT,
-        open_reader(weights, data_folder(data_dir) if taught else None),
-    )
+    tray = NO_TRAY if no_tray else expected.tray if expected else FIND_IT
+    reader = open_reader(weights, data_folder(data_dir) if taught else None, threads=1)
     clip, follower = Video.from_file(path), ThrowFollower(reader, tray=tray, mirrored=mirrored)
     if out and out.exists() and out.samefile(path):
         raise HogEyeError(f"{out}: that is the video being replayed; choose another name for --out")
     with progress_bars(quiet_in_logs=True) as progress, video_writer(out) if out else nullcontext() as show:
 
         def frames() -> Iterator["Frame"]:
-            for frame in clip.frames():
+            for frame in clip.frames_ahead():
                 progress("Seconds replayed", int(frame.time), int(max(clip.duration or 0, frame.time, 1)))
                 yield frame
 

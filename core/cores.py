@@ -1,5 +1,6 @@
 """Sharing work among the processor's cores."""
 
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -23,3 +24,15 @@ def side_by_side(work: Callable[[Item], Result], items: Iterable[Item]) -> Itera
         yield workers.map(work, items)
     finally:
         workers.shutdown(cancel_futures=True)
+
+
+def read_ahead(items: Iterator[Item], count: int) -> Iterator[Item]:
+    """So many are made on another thread, while the earlier ones are used. None of them may be None."""
+    worker = ThreadPoolExecutor(1)
+    try:
+        coming = deque(worker.submit(next, items, None) for _ in range(count))
+        while (item := coming.popleft().result()) is not None:
+            coming.append(worker.submit(next, items, None))
+            yield item
+    finally:
+        worker.shutdown(cancel_futures=True)

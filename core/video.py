@@ -12,6 +12,7 @@ from av.error import EOFError as EndOfFile
 from av.error import ExitError, FFmpegError, InvalidDataError
 from av.stream import Disposition
 
+from .cores import read_ahead
 from .cut_off import is_cut_off
 from .errors import HogEyeError
 from .frames import Frame
@@ -19,6 +20,7 @@ from .photos import SUFFIXES
 from .video_frames import Developer
 
 MAX_MEGAPIXELS = 40  # 8K has 33
+_PIXELS_AHEAD = 100_000_000
 _STREAM_TIMEOUT = 8.0
 # Others are playlists, which name more files and addresses, or no videos at all.
 _FILE_FORMATS = "mov,matroska,avi,mpegts,mpeg,flv,asf,ogg,h264,hevc,mjpeg,mpjpeg,jpeg_pipe,gif,yuv4mpegpipe"
@@ -80,6 +82,11 @@ class Video:
         if self._is_damaged:
             raise HogEyeError(f"{self._name}: damaged or cut off: some frames were lost")
 
+    def frames_ahead(self) -> Iterator[Frame]:
+        """The same, decoded on another thread: for a reader that is slow only now and then."""
+        count = _PIXELS_AHEAD // max(self._stream.width * self._stream.height, 1)
+        return read_ahead(map(_with_thumbnail, self.frames()), min(max(count, 2), 120))
+
     def _usable_stream(self) -> av.VideoStream:
         moving = (
             each for each in self._container.streams.video if Disposition.attached_pic not in each.disposition
@@ -111,3 +118,8 @@ class Video:
         for frame in frames:
             frame.time_base = self._stream.time_base
         return frames
+
+
+def _with_thumbnail(frame: Frame) -> Frame:
+    _ = frame.thumbnail  # which it keeps
+    return frame

@@ -37,7 +37,7 @@ _APART = np.array([contact is Contact.APART for contact in Contact], float)
 
 class Reader:
     def __init__(self, weights: Path = runtime.SHIPPED_WEIGHTS, threads: int = runtime.THREADS) -> None:
-        """One thread is best where several pictures are read at once."""
+        """One thread is best where other work keeps the cores busy."""
         self.weights = weights
         self.repaint: Repaint | None = None  # what it has been taught of its owner's pigs
         quick_detector = Detector(weights / runtime.QUICK_DETECTOR_FILE, threads)
