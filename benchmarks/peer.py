@@ -22,6 +22,7 @@ import cv2  # noqa: E402
 import torch  # noqa: E402
 from ultralytics import YOLO  # noqa: E402
 
+torch.set_flush_denormal(True)  # Random weights make tiny numbers, which are slow.
 SIZE = (384, 640)
 EXPORTS = {"torch": "yolo26n.pt", "onnx": "yolo26n.onnx", "openvino": "yolo26n_openvino_model"}
 

@@ -21,9 +21,9 @@ class Meeting:
 class ContactNetwork(Network):
     outputs = OUTPUTS
 
-    def look(self, picture: Array, outlines: Sequence[Array], turns: int = 4) -> Meeting:
-        """Averaged over so many quarter turns."""
+    def look(self, picture: Array, outlines: Sequence[Array], views: int = 8) -> Meeting:
+        """Averaged over so many quarter turns, of the crop and then of its mirror image."""
         crop = Window.around_pair(outlines).cut(picture)
-        crops = np.stack([np.rot90(crop, turn) for turn in range(turns)])
+        crops = np.stack([np.rot90(crop if view < 4 else crop[::-1], view) for view in range(views)])
         logits = self.run(crops)[0].mean(axis=0)
         return Meeting(float(1 - softmax(logits)[-1]), softmax(logits[:-1]))

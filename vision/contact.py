@@ -28,7 +28,7 @@ def pigs_meeting(
     """The pigs, with one that a pile hides; and the network's opinion, if the first two are close."""
     outlines = [pig.sighting.outline for pig in pigs[:2]]
     if len(pigs) == 1:
-        meeting = network.look(picture, outlines, turns=2)
+        meeting = network.look(picture, outlines, views=4)
         is_pile = meeting.pair_chance * (1 - meeting.chances[list(Contact).index(Contact.APART)]) > _SURE_PAIR
         # The one underneath has no outline of its own.
         return ([*pigs, replace(pigs[0], hidden=1.0)], meeting) if is_pile else (pigs, None)

@@ -2,6 +2,7 @@
 
 from itertools import islice
 from types import SimpleNamespace
+from unittest.mock import Mock
 
 import cv2
 import numpy as np
@@ -269,3 +270,25 @@ def test_the_phase_follows_the_throw(kit, thrown):
         follower.update(frame)
         phases += [follower.phase] if phases[-1:] != [follower.phase] else []
     assert phases == [Phase.READY, Phase.ROLLING, Phase.READ, Phase.HAND, Phase.READY]
+
+
+def test_a_still_table_is_hardly_looked_at(kit, thrown):
+    eye = Mock(wraps=kit.reader)
+    follower = ThrowFollower(eye)
+    for frame in thrown.wait(1).frames:
+        follower.update(frame)
+    eye.reset_mock()
+    for number in range(1, 301):
+        assert not follower.update(Frame(frame.pixels, frame.time + number / 30))
+    assert [call[0] for call in eye.method_calls] == ["changes"] * 5
+    assert len(follower.reading.hogs) == 2
+
+
+def test_a_larger_size_is_taken_up_between_throws(kit, thrown):
+    first = len(thrown.wait(1).frames)
+    thrown.wait(0.5).pick_up(LEFT, RIGHT).throw(LEFT, RIGHT).wait(1)
+    thrown.frames[first:] = [
+        Frame(cv2.resize(frame.pixels, None, fx=1.5, fy=1.5), frame.time) for frame in thrown.frames[first:]
+    ]
+    small, large = (max(hog.box.right for hog in throw.reading.hogs) for throw in thrown.throws())
+    assert large == pytest.approx(1.5 * small, rel=0.02)
