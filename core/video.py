@@ -31,7 +31,7 @@ class Video:
         """`name` stands for the location in messages, since a URL may hold a password."""
         self._name, self._path = name, location if isinstance(location, Path) else None
         address, timeout = (f"file:{location}", None) if self._path else (location, _STREAM_TIMEOUT)
-        # The margin lets a frame that is a little too large be named as that.
+        # The margin lets a first frame that is a little too large be named as that.
         options = {"max_pixels": str(4 * MAX_MEGAPIXELS * 10**6)}
         options |= {"format_whitelist": _FILE_FORMATS} if self._path else {"rtsp_flags": "prefer_tcp"}
         try:
@@ -63,17 +63,14 @@ class Video:
         # Threads that each hold a frame would delay a live stream.
         self._stream.thread_type = "AUTO" if self._path or self.duration else "SLICE"
         pause, developer = 1 / float(self._stream.guessed_rate or 30), None
-        time, last_stamp, format = -pause, None, self._container.format.name.split(",")[0]
+        time, last, format = -pause, None, self._container.format.name.split(",")[0]
         with self._container:
             for frame in self._decoded():
-                stamp = None if frame.pts is None else frame.time
+                stamp = frame.dts if format == "avi" else frame.pts  # AVI keeps only the order of decoding.
                 # Time runs on where a stamp is missing, or where joined clips each start from nothing.
-                time += (
-                    pause
-                    if stamp is None or last_stamp is None or stamp <= last_stamp
-                    else stamp - last_stamp
-                )
-                last_stamp, developer = stamp, developer or Developer(frame, self._stream)
+                ticks, last = 0 if stamp is None or last is None else stamp - last, stamp
+                time += float(ticks * (self._stream.time_base or 0)) if ticks > 0 else pause
+                developer = developer or Developer(frame, self._stream)
                 yield developer.frame_of(frame, round(time, 6))
         if developer is None:
             raise HogEyeError(f"{self._name}: holds no frame that can be decoded")
@@ -97,6 +94,7 @@ class Video:
             raise HogEyeError(f"{self._name}: its video is in a coding that FFmpeg can't decode")
         if stream.width * stream.height > MAX_MEGAPIXELS * 1e6:
             raise HogEyeError(f"{self._name}: larger than the limit of {MAX_MEGAPIXELS} megapixels a frame")
+        stream.codec_context.options = {"max_pixels": str(MAX_MEGAPIXELS * 10**6)}  # for later frames
         return stream
 
     def _decoded(self) -> Iterator[av.VideoFrame]:
@@ -111,13 +109,10 @@ class Video:
 
     def _decode(self, packet: av.Packet | None) -> list[av.VideoFrame]:
         try:
-            frames = self._stream.decode(packet)
+            return self._stream.decode(packet)
         except FFmpegError:
             self._is_damaged = True
             return []
-        for frame in frames:
-            frame.time_base = self._stream.time_base
-        return frames
 
 
 def _with_thumbnail(frame: Frame) -> Frame:

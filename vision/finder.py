@@ -40,7 +40,7 @@ class PigFinder:
             each for each in self._quick.skim(picture, memory.pig_span) if each.score >= _WORTH_A_GLANCE
         ]
         hunt = _Hunt(self._crop_network, self._pose_network, picture, memory, likely)
-        if thorough and not _are_plain(hunt.pigs):
+        if thorough and not hunt.is_settled():
             search = _Hunt(
                 self._crop_network, self._pose_network, picture, memory, self._exact.search(picture)
             )
@@ -72,14 +72,31 @@ class _Hunt:
             if box.span >= 0.7 * _LEAST_PIXELS and (score >= _CONFIDENT or self._is_wanted(box)):
                 self._consider(box, score)
 
+    def is_settled(self) -> bool:
+        """Whether there are two plain pigs, in no pile, and no sign of a third."""
+        if len(self.pigs) != 2 or not all(_FAIRLY_CRISP <= pig.crispness <= _TOO_CRISP for pig in self.pigs):
+            return False
+        first, second = (pig.box for pig in self.pigs)
+        if first.shared_area(second) >= _PILED_OVERLAP * min(first.area, second.area):
+            return False
+        others = (
+            self._frame(box) for box, score in self._detections if score < _CONFIDENT and self._is_new(box)
+        )
+        return not any(
+            each and each.pig_chance >= _LEAST_PIG_CHANCE and self._is_new(each.box) for each in others
+        )
+
     def finish(self) -> tuple[list[Sighting], list[Box]]:
         self._look_for_the_missing(self._detections)
         suspects = [box for box, score in self._detections if score >= _CONFIDENT and self._is_wanted(box)]
         return self.pigs, [box for box in suspects if all(_same_size(box, pig.box) for pig in self.pigs)]
 
     def _is_wanted(self, box: Box) -> bool:
-        is_new = all(box.shared_area(pig.box) <= 0.7 * box.area for pig in self.pigs)
-        return len(self.pigs) < 2 and is_new and not self._memory.rules_out(box)
+        return len(self.pigs) < 2 and self._is_new(box)
+
+    def _is_new(self, box: Box) -> bool:
+        is_clear = all(box.shared_area(pig.box) <= 0.7 * box.area for pig in self.pigs)
+        return is_clear and not self._memory.rules_out(box)
 
     def _look_for_the_missing(self, detections: list[Detection]) -> None:
         # The detector may miss a pig on a busy cloth, which a fixed camera sees arrive all the same.
@@ -129,13 +146,6 @@ class _Hunt:
                 return sighting
             box = sighting.box
         return None
-
-
-def _are_plain(pigs: list[Sighting]) -> bool:
-    """Two, and no pile."""
-    if len(pigs) != 2 or not all(_FAIRLY_CRISP <= pig.crispness <= _TOO_CRISP for pig in pigs):
-        return False
-    return pigs[0].box.shared_area(pigs[1].box) < _PILED_OVERLAP * min(pig.box.area for pig in pigs)
 
 
 def _distinct(beliefs: dict[Sighting, float]) -> list[Sighting]:

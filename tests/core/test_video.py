@@ -87,6 +87,13 @@ def test_high_dynamic_range_gives_ordinary_colours(tmp_path, encode, transfer):
     assert_shows(frames_of(path)[0], PICTURE, within=7)
 
 
+def test_frames_that_are_stored_out_of_order_keep_their_pace(tmp_path, encode):
+    shots = [(number / 30, PICTURE) for number in range(60)]
+    frames = frames_of(encode(tmp_path / "a.avi", shots, options={"bf": "3"}))
+    assert np.diff([frame.time for frame in frames]).min() > 0
+    assert frames[-1].time == pytest.approx(2, abs=0.15)
+
+
 def test_joined_clips_run_on_in_time(tmp_path, encode):
     clip = encode(tmp_path / "a.ts", SHOTS).read_bytes()
     (tmp_path / "joined.ts").write_bytes(clip * 2)

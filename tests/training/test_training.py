@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from hogeye.datasets.sim.dataset import Recipe, simulate
+from hogeye.models.runtime import SHIPPED_WEIGHTS
 from hogeye.vision.reader import Reader
 
 SAVED_DATASET = Path(__file__).parents[1] / "saved/format-1/my-pigs"
@@ -43,15 +44,9 @@ def test_training_gives_weights_that_the_reader_runs_and_resumes_without_redoing
     again = hogeye(*command)
     assert not any(line.startswith("Training") for line in again.errors)
     assert {path: path.stat().st_mtime_ns for path in run.rglob("*.pt")} == checkpoints
-    assert sorted(path.name for path in (run / "weights").iterdir()) == [
-        "change_network.onnx",
-        "contact_network.onnx",
-        "crop_network.onnx",
-        "detector.onnx",
-        "edge_network.onnx",
-        "pose_network.onnx",
-        "tray_network.onnx",
-    ]
+    assert {path.name for path in (run / "weights").iterdir()} == {
+        path.name for path in SHIPPED_WEIGHTS.iterdir()
+    }
 
 
 def test_ultralytics_trains_on_the_yolo_export(hogeye, real, tmp_path):
