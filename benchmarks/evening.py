@@ -78,7 +78,7 @@ def playing(video: Path, program: tuple[object, ...] = (HOGEYE,)) -> Iterator[Ev
 def decoding_cores(video: Path) -> float:
     """At a camera's pace, which costs more for each frame than decoding flat out."""
     with av.open(video) as container:
-        container.streams.video[0].thread_type, start = "AUTO", time.process_time()
+        start = time.process_time()
         for _ in islice(container.decode(video=0), 10 * material.RATE):
             time.sleep(1 / material.RATE)
         return (time.process_time() - start) / 10
@@ -121,7 +121,8 @@ def whole_evening(hours: float) -> None:
 
 if __name__ == "__main__":
     still_table()
-    live("A game", material.game("720p", 6), 2 * material.ROUND_SECONDS)
+    live("A game", material.game("720p", 6), material.ROUND_SECONDS)
+    live("A game at 1080p", material.game("1080p", 6), 30)
     live("A throw every 4 s", Path(material.DEMO_CLIP), 15)
     if hours := float(sys.argv[1]) if sys.argv[1:] else 4:
         whole_evening(hours)

@@ -90,7 +90,7 @@ def readings() -> None:
             report("A reading in play", in_play(reader, photos), rival)
         report("A photo, with no tray looked for", on_their_own(reader, photos, False), rival)
         for size in material.SIZES:
-            report(f"A photo at {size}, with its tray", on_their_own(reader, photos[::7], True, size), rival)
+            report(f"A photo at {size}, with its tray", on_their_own(reader, photos[::13], True, size), rival)
         for options in (["--no-tray"], []):
             each = command("read", folder, "--json", *options) / len(photos)
             print(

@@ -20,7 +20,7 @@ from .photos import SUFFIXES
 from .video_frames import Developer
 
 MAX_MEGAPIXELS = 40  # 8K has 33
-_PIXELS_AHEAD = 100_000_000
+_PIXELS_AHEAD, _EASY_PIXELS = 100_000_000, 1920 * 1088
 _STREAM_TIMEOUT = 8.0
 # Others are playlists, which name more files and addresses, or no videos at all.
 _FILE_FORMATS = "mov,matroska,avi,mpegts,mpeg,flv,asf,ogg,h264,hevc,mjpeg,mpjpeg,jpeg_pipe,gif,yuv4mpegpipe"
@@ -58,10 +58,11 @@ class Video:
             raise HogEyeError(f"{path}: a photo, not a video; `hogeye read` reads photos")
         return cls(path, str(path))
 
-    def frames(self) -> Generator[Frame, None, None]:
+    def frames(self, paced: bool = False) -> Generator[Frame, None, None]:
         """Every frame that can be decoded, once; and then an error, if any couldn't. It closes the video."""
-        # Threads that each hold a frame would delay a live stream.
-        self._stream.thread_type = "AUTO" if self._path or self.duration else "SLICE"
+        # Threads that each hold a frame cost memory, and delay a stream. At its real pace only 4K needs them.
+        is_easy = paced and self._stream.width * self._stream.height <= _EASY_PIXELS
+        self._stream.thread_type = "SLICE" if is_easy or not (self._path or self.duration) else "AUTO"
         pause, developer = 1 / float(self._stream.guessed_rate or 30), None
         time, last, format = -pause, None, self._container.format.name.split(",")[0]
         with self._container:

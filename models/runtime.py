@@ -16,13 +16,6 @@ from ..core.errors import HogEyeError
 from ..core.geometry import Array
 
 onnxruntime.disable_telemetry_events()  # Windows has events of its own
-# One pool of working memory for all the networks, or each would keep the most that it ever needed.
-onnxruntime.create_and_register_allocator(
-    onnxruntime.OrtMemoryInfo(
-        "Cpu", onnxruntime.OrtAllocatorType.ORT_ARENA_ALLOCATOR, 0, onnxruntime.OrtMemType.DEFAULT
-    ),
-    onnxruntime.OrtArenaCfg({}),
-)
 
 SHIPPED_WEIGHTS = Path(__file__).parent / "weights"
 DETECTOR_FILE = "detector.onnx"
@@ -46,7 +39,8 @@ class Network:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = min(threads, CORES)
         options.add_session_config_entry("session.force_spinning_stop", "1")  # or they spin between runs
-        options.add_session_config_entry("session.use_env_allocators", "1")
+        # Each network would hold on to the most memory that it ever needed.
+        options.enable_mem_pattern = options.enable_cpu_mem_arena = False
         options.log_severity_level = 4
         try:
             self._session = onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])

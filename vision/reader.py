@@ -40,10 +40,11 @@ class Reader:
         """One thread is best where other work keeps the cores busy."""
         self.weights = weights
         self.repaint: Repaint | None = None  # what it has been taught of its owner's pigs
+        # The largest first: the others then fit into the memory that opening it has freed.
+        self._pose_network = PoseNetwork(weights / runtime.POSE_NETWORK_FILE, threads)
         quick_detector = Detector(weights / runtime.QUICK_DETECTOR_FILE, threads)
         detector = Detector(weights / runtime.DETECTOR_FILE, threads)
         self.crop_network = CropNetwork(weights / runtime.CROP_NETWORK_FILE, threads)
-        self._pose_network = PoseNetwork(weights / runtime.POSE_NETWORK_FILE, threads)
         self._quick_pose_network = PoseNetwork(weights / runtime.QUICK_POSE_NETWORK_FILE, threads)
         self._contact_network = ContactNetwork(weights / runtime.CONTACT_NETWORK_FILE, threads)
         self._tray_network = MaskNetwork(weights / runtime.TRAY_NETWORK_FILE, threads)

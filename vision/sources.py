@@ -88,7 +88,7 @@ def _camera(camera: Camera) -> Source:
 def _file(path: Path, name: str) -> Source:
     from ..core.video import Video
 
-    return Source(name, _paced(Video.from_file(path).frames()), live=False)
+    return Source(name, _paced(Video.from_file(path).frames(paced=True)), live=False)
 
 
 def _stream(url: str) -> Source:
@@ -97,7 +97,7 @@ def _stream(url: str) -> Source:
     name = public_name(url)
     video = Video(url, name)
     if video.duration:
-        return Source(name, _paced(video.frames()), live=False)
+        return Source(name, _paced(video.frames(paced=True)), live=False)
     return Source(name, _newest((frame.pixels for frame in video.frames()), name), live=True)
 
 
