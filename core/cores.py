@@ -8,7 +8,8 @@ from typing import TypeVar
 
 import cv2
 
-Item, Result = TypeVar("Item"), TypeVar("Result")
+Item = TypeVar("Item")
+Result = TypeVar("Result")
 
 CORES = cv2.getNumberOfCPUs()  # Unlike os.cpu_count, this heeds a container's limit.
 _MOST_WORKERS = 4  # More would only wait for Python's lock.

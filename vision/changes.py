@@ -92,7 +92,7 @@ def _masks(network: MaskNetwork, now: Array, backdrop: Array) -> Array:
     """The network is shown only the part that differs, with some table around it."""
     masks = np.zeros((2, now.shape[0] // 2, now.shape[1] // 2), np.uint8)
     alike = cv2.inRange(cv2.blur(cv2.absdiff(now, backdrop), (2, 2)), np.zeros(3), np.full(3, _ALIKE_LEVELS))
-    left, top, width, height = cv2.boundingRect(~alike)
+    left, top, width, height = cv2.boundingRect(cv2.bitwise_not(alike))
     if width:
         (top, bottom), (left, right) = (
             _widened(top, height, now.shape[0]),
