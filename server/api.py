@@ -78,6 +78,10 @@ async def _asker(viewer: Admitted, at: Annotated[str, Query(pattern=r"^[0-9]{1,1
 Asking = Annotated[Asker, Depends(_asker)]
 
 
+def _done(at: str | None) -> Response:
+    return Response(status_code=204, headers={"HogEye-At": at} if at else None)
+
+
 def latest_throws(position: Position, count: int) -> list[ThrowJson]:
     """The oldest first."""
     counted = (record for record in position.records() if not record.is_void)
@@ -110,30 +114,30 @@ def router(table: Table) -> APIRouter:
         return {kind.key(): adapter_of(kind).json_schema() for kind in referee.position.game.actions}
 
     @api.post("/actions/{name}", status_code=204)
-    def act(asker: Asking, name: str, fields: Annotated[dict[str, Any] | None, Body()] = None) -> None:
-        referee.act(asker, name, fields or {})
+    def act(asker: Asking, name: str, fields: Annotated[dict[str, Any] | None, Body()] = None) -> Response:
+        return _done(referee.act(asker, name, fields or {}))
 
     @api.post("/throws", status_code=204)
-    def type_throw(asker: Asking, throw: TypedThrow) -> None:
+    def type_throw(asker: Asking, throw: TypedThrow) -> Response:
         """Enter a throw by hand."""
         if any(hog.thrown and not hog.pose and hog.place is not Place.ESCAPED for hog in throw.hogs):
             raise HTTPException(422, "Each hog that was thrown needs a pose, unless it escaped.")
         first, second = (Hog(hog.pose, hog.place) for hog in throw.hogs)
         one, other = (_motion_of(hog) for hog in throw.hogs)
-        referee.type_throw(asker, Toss(0, Landing((first, second), throw.contact), (one, other)))
+        return _done(referee.type_throw(asker, Toss(0, Landing((first, second), throw.contact), (one, other))))
 
     @api.post("/throws/{throw}/corrections", status_code=204)
-    def correct(asker: Asking, throw: int, correction: Correction) -> None:
+    def correct(asker: Asking, throw: int, correction: Correction) -> Response:
         """Answer a doubt, or correct a throw. All that followed is recomputed."""
-        referee.correct(asker, throw, correction)
+        return _done(referee.correct(asker, throw, correction))
 
     @api.post("/undo", status_code=204)
-    def undo(asker: Asking) -> None:
-        referee.undo(asker)
+    def undo(asker: Asking) -> Response:
+        return _done(referee.undo(asker))
 
     @api.post("/redo", status_code=204)
-    def redo(asker: Asking) -> None:
-        referee.redo(asker)
+    def redo(asker: Asking) -> Response:
+        return _done(referee.redo(asker))
 
     @api.get("/games")
     def games(viewer: Admitted) -> list[GameSummary]:

@@ -77,7 +77,7 @@ class Referee:
         known = {saved.id: saved.id for saved in self.position.store.games() if saved.kind in GAMES}
         self._open(asker, lambda _: found(known.get(game), "There is no such game."))
 
-    def act(self, asker: Asker, name: str, fields: dict[str, Any]) -> None:
+    def act(self, asker: Asker, name: str, fields: dict[str, Any]) -> str | None:
         def change(here: Position, who: Who, entry: Entry) -> Entry:
             action = parsed(here.game, name, fields)
             _allow(action.allows(here.state, who))
@@ -91,15 +91,15 @@ class Referee:
                 here.store.seat(here.game_id, entry.id, asker.phone)
             return replace(entry, head=step.id, label=name.replace("_", " "))
 
-        self._request(asker, [name, fields], change)
+        return self._request(asker, [name, fields], change)
 
-    def type_throw(self, asker: Asker, toss: Toss) -> None:
+    def type_throw(self, asker: Asker, toss: Toss) -> str | None:
         def change(here: Position, who: Who, entry: Entry) -> Entry:
             _allow(here.has_the_pigs(who))
             record = ThrowRecord.typed(replace(toss, id=here.store.next_throw(here.game_id)))
             return _with_throw(here, entry, record, who)
 
-        self._request(asker, ["throw", adapter_of(Toss).dump_python(toss, mode="json")], change)
+        return self._request(asker, ["throw", adapter_of(Toss).dump_python(toss, mode="json")], change)
 
     def see(self, sighted: Sighted, amends: tuple[int, int] | None) -> tuple[int, int]:
         """Gives the throw's game and id, by which the camera may amend it."""
@@ -123,7 +123,7 @@ class Referee:
             store.add_entry(here.game_id, time.time(), entry)
             return here.game_id, number
 
-    def correct(self, asker: Asker, throw: int, correction: Correction) -> None:
+    def correct(self, asker: Asker, throw: int, correction: Correction) -> str | None:
         def corrected(record: ThrowRecord) -> ThrowRecord:
             require(
                 len(record.corrections) < _MOST_CORRECTIONS, "That throw has been corrected often enough."
@@ -135,23 +135,23 @@ class Referee:
             head = _redone(here, throw, corrected).id
             return replace(entry, head=head, label=f"correcting throw {throw}", corrects=throw)
 
-        self._revise(asker, ["correct", throw, correction.model_dump(exclude_none=True)], change)
+        return self._revise(asker, ["correct", throw, correction.model_dump(exclude_none=True)], change)
 
-    def undo(self, asker: Asker) -> None:
+    def undo(self, asker: Asker) -> str | None:
         def change(here: Position, who: Who, entry: Entry) -> Entry:
             _allow(who.role in (Role.SWINEHERD, Role.TABLE))
             earlier = here.store.entry(found(here.entry.undo, "There is nothing to undo."))
             return replace(earlier, id=entry.id, request=entry.request, redo=here.entry.id)
 
-        self._revise(asker, ["undo"], change, is_undo=True)
+        return self._revise(asker, ["undo"], change, is_undo=True)
 
-    def redo(self, asker: Asker) -> None:
+    def redo(self, asker: Asker) -> str | None:
         def change(here: Position, who: Who, entry: Entry) -> Entry:
             _allow(who.role in (Role.SWINEHERD, Role.TABLE))
             undone = here.store.entry(found(here.entry.redo, "There is nothing to redo."))
             return replace(undone, id=entry.id, request=entry.request)
 
-        self._revise(asker, ["redo"], change)
+        return self._revise(asker, ["redo"], change)
 
     def seat(self, asker: Asker, member: int, taken: bool) -> None:
         """A phone takes a free member. It, or the swineherd, can free that again."""
@@ -172,23 +172,26 @@ class Referee:
                 raise Stale
             here.store.mark_opened(chosen(here.store))
 
-    def _revise(self, asker: Asker, what: list[Any], change: _Change, is_undo: bool = False) -> None:
+    def _revise(self, asker: Asker, what: list[Any], change: _Change, is_undo: bool = False) -> str | None:
         with self._lock:
-            before = self.position
-            self._request(asker, what, change)
-            after = self.position
-        if after.at != before.at and (throw := (before if is_undo else after).entry.corrects):
+            before, at, after = self.position, self._request(asker, what, change), self.position
+        if at and (throw := (before if is_undo else after).entry.corrects):
             for follower in self.correction_followers:
                 follower(throw)
+        return at
 
-    def _request(self, asker: Asker, what: list[Any], change: _Change) -> None:
-        """It is carried out once, in the position that it was made in. A repeat is taken as done."""
+    def _request(self, asker: Asker, what: list[Any], change: _Change) -> str | None:
+        """It is carried out once, in the position that it was made in, and gives the one that it leads to.
+
+        A repeat is taken as done, and gives None.
+        """
         request = json.dumps([asker.role, asker.phone, *what], sort_keys=True)
         with self._changing() as here:
             if asker.at == here.at:
                 entry = change(here, here.who(asker.role, asker.phone), _next_entry(here, request))
                 here.store.add_entry(here.game_id, time.time(), entry)
-            elif not _was_done(here, asker.at or "", request):
+                return replace(here, entry=entry).at
+            if not _was_done(here, asker.at or "", request):
                 raise Stale
 
     @contextmanager

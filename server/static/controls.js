@@ -6,6 +6,8 @@ import { tell } from "./toast.js";
 const DOUBLE_TAP = 450;
 let latest = { request: "", time: -Infinity };
 let typed = "";
+let inTurn = Promise.resolve();
+const ownMoves = new Map(); // from a position to this screen's request in it, and where that led
 
 // A field named hogs.0.place goes to {hogs: [{place}]}. A radio button's value may be JSON.
 function fieldsOf(form) {
@@ -20,26 +22,38 @@ function fieldsOf(form) {
   return fields;
 }
 
-async function post(source, fields, time) {
+// A tap may come before the last one's result is shown. It follows on from that, unless it only repeats it.
+function positionFor(request, seen) {
+  const move = ownMoves.get(seen);
+  return move && move.request !== request ? positionFor(request, move.to) : seen;
+}
+
+function post(source, fields, time) {
   const body = { ...fields, ...JSON.parse(source.dataset.with ?? "{}") };
   const request = source.dataset.post + JSON.stringify(body);
   if (request === latest.request && time - latest.time < DOUBLE_TAP) return;
   latest = { request, time };
-  const [now, sheet] = [document.getElementById("now"), source.closest(".sheet")];
+  const [seen, sheet] = [document.getElementById("now")?.dataset.at, source.closest(".sheet")];
+  inTurn = inTurn.then(() => carryOut(source, body, request, seen, sheet));
+}
+
+async function carryOut(source, body, request, seen, sheet) {
   document.body.ariaBusy = true;
   try {
     // A page that isn't live acts on the game as it is by now.
-    const at = now?.dataset.at ?? (await (await fetch(address("/api/state"))).json()).at;
+    const at = positionFor(request, seen) ?? (await (await fetch(address("/api/state"))).json()).at;
     const attempt = () => send("POST", source.dataset.post, body, { at });
     const answer = await attempt().catch(attempt); // The server carries a request out only once.
     if (!answer.ok) return tell((await answer.json()).detail);
+    const to = answer.headers.get("HogEye-At");
+    if (to) ownMoves.set(at, { request, to });
     if (answer.status === 200) tell((await answer.json()).message, "news");
   } catch {
     return tell("HogEye can't be reached, so that may not have been done.");
   } finally {
     document.body.ariaBusy = false;
   }
-  if (!now) return location.reload();
+  if (!seen) return location.reload();
   source.reset?.();
   if (sheet?.isConnected) sheet.togglePopover(false);
 }

@@ -55,6 +55,25 @@ def test_a_game_goes_on_by_keyboard_and_a_double_tap_applies_once(start, open_pa
     expect(page.locator("#main article.clock")).to_contain_text("1 of 6")
 
 
+def test_taps_that_outrun_the_screen_follow_each_other_but_not_another_screens(start, open_page):
+    server = start()
+    server.post("actions/add_clock", {"name": "Gate"})
+    page = open_page(server.address + "swineherd")
+    page.route_web_socket("**/live?*", lambda socket: None)  # so that the page never hears of a change
+    page.reload()
+
+    def tap(name):
+        with page.expect_response(lambda response: response.request.method == "POST") as answer:
+            page.get_by_role("button", name=name, exact=True).click()
+        return answer.value.status
+
+    assert [tap("+1"), tap("Pigging out"), tap("+1")] == [204] * 3
+    [clock] = server.state_when(bool)["game"]["state"]["clocks"]
+    assert clock["filled"] == 1
+    server.post("actions/add_clock", {"name": "Fence"})
+    assert tap("Both items may count") == 409
+
+
 def test_a_refusal_is_told_and_keeps_what_was_typed(start, open_page):
     server = start()
     server.post("actions/create_pig", {"name": "Babe"})
