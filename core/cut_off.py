@@ -4,8 +4,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 _TS_PACKET_BYTES = (188, 192)
-_SEGMENT = bytes.fromhex("1853806701")  # Matroska's outer element, and the mark of a size in seven bytes
-_UNKNOWN_SIZE = 2**56 - 1
+_SEGMENT = bytes.fromhex("18538067")  # Matroska's outer element
 _MOST_FRAMING_BYTES = 64
 
 
@@ -21,9 +20,11 @@ def is_cut_off(path: Path, format: str, last_packet_end: int) -> bool:
     if format == "avi":
         return not 0 < int.from_bytes(head[4:8], "little") <= size - 8
     if format == "matroska" and (start := head.find(_SEGMENT) + len(_SEGMENT)) > len(_SEGMENT):
-        stated = int.from_bytes(head[start : start + 7])
-        if stated != _UNKNOWN_SIZE:
-            return start + 7 + stated > size
+        # The size's leading zeros tell how many bytes it takes. With all its bits set, it is unknown.
+        width = 9 - int.from_bytes(head[start : start + 1]).bit_length()
+        unknown = 2 ** (7 * width) - 1
+        if (stated := int.from_bytes(head[start : start + width]) & unknown) != unknown:
+            return start + width + stated > size
         # A live recording states no length. But if it has no index either, it ends with a whole packet.
         return size - last_packet_end > _MOST_FRAMING_BYTES and not _has_cues(path, last_packet_end)
     return False

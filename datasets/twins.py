@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import cv2
 import numpy as np
 
-from ..core.geometry import Array
+from ..core.geometry import Array, squared_distances
 from ..core.pictures import resized
 
 _SIDE = 32
@@ -22,10 +22,10 @@ def twins_across(looks: Sequence[bytes], groups: Sequence[str]) -> Iterator[tupl
     """The index of each picture that has a twin in another group, and of its closest one."""
     cells = np.frombuffer(b"".join(looks), np.uint8).reshape(len(looks), _SIDE**2).astype(np.float32)
     cells -= cells.mean(axis=1, keepdims=True)  # so that exposure doesn't count
-    sizes, group = (cells**2).sum(axis=1), np.unique(groups, return_inverse=True)[1]
+    group = np.unique(groups, return_inverse=True)[1]
     for start in range(0, len(looks), _BATCH):
         some = slice(start, start + _BATCH)
-        distances = np.where(group[some, None] == group, np.inf, sizes - 2 * cells[some] @ cells.T)
+        distances = np.where(group[some, None] == group, np.inf, squared_distances(cells[some], cells))
         closest = distances.argmin(axis=1)
         are_twins = (group[some] != group[closest]) & (
             np.abs(cells[some] - cells[closest]).max(axis=1) <= _MOST_DIFFERENCE

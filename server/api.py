@@ -124,7 +124,9 @@ def router(table: Table) -> APIRouter:
             raise HTTPException(422, "Each hog that was thrown needs a pose, unless it escaped.")
         first, second = (Hog(hog.pose, hog.place) for hog in throw.hogs)
         one, other = (_motion_of(hog) for hog in throw.hogs)
-        return _done(referee.type_throw(asker, Toss(0, Landing((first, second), throw.contact), (one, other))))
+        return _done(
+            referee.type_throw(asker, Toss(0, Landing((first, second), throw.contact), (one, other)))
+        )
 
     @api.post("/throws/{throw}/corrections", status_code=204)
     def correct(asker: Asking, throw: int, correction: Correction) -> Response:

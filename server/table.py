@@ -195,7 +195,7 @@ class Table:
 
     def _take(self, frame: Frame, follower: ThrowFollower, source: str) -> None:
         throw = follower.update(frame)
-        if follower.frame is None or follower.frame.time != frame.time:  # passed over
+        if follower.frame is None:
             return
         view, is_lesson = View(follower.frame, follower.reading), self.teaching.open_pages > 0
         self.witness.record(view.frame, follower.tray)

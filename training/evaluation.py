@@ -89,22 +89,24 @@ def evaluate(
         game = photo.path.parent if photo.recording is None else photo.recording
         games[game if fixed_camera else number].append(number)
 
-    def mark_game(numbers: list[int]) -> dict[int, MarkedPhoto]:
-        memory, marks = Memory(), {}
-        for number in numbers:
-            picture = read_photo((photo := photos[number]).path)
-            if fixed_camera:
-                reading, memory = reader.judge(picture, reader.survey(picture, memory))
-            else:
-                reading = reader.read(picture)
-            marks[number] = mark(photo, photo.boxes and photo.boxes(*picture.shape[1::-1]), reading)
-        return marks
+    memories, marked = dict[object, Memory](), dict[int, MarkedPhoto]()
 
-    marked: dict[int, MarkedPhoto] = {}
-    with side_by_side(mark_game, games.values()) as results:
-        for marks in results:
-            marked |= marks
-            progress("Evaluating", len(marked), len(photos))
+    def read_one(game: object, number: int) -> MarkedPhoto:
+        picture = read_photo((photo := photos[number]).path)
+        if fixed_camera:
+            memory = reader.survey(picture, memories.get(game) or Memory())
+            reading, memories[game] = reader.judge(picture, memory)
+        else:
+            reading = reader.read(picture)
+        return mark(photo, photo.boxes and photo.boxes(*picture.shape[1::-1]), reading)
+
+    # Side by side: the first throw of each game, then the second, and so on.
+    for turn in range(max(map(len, games.values()), default=0)):
+        throws = [(game, numbers[turn]) for game, numbers in games.items() if turn < len(numbers)]
+        with side_by_side(lambda throw: read_one(*throw), throws) as results:
+            for (_, number), result in zip(throws, results, strict=True):
+                marked[number] = result
+                progress("Evaluating", len(marked), len(photos))
     return [marked[number] for number in range(len(photos))]
 
 

@@ -22,7 +22,8 @@ _PERMISSION = {
 NO_CAMERA = "No camera found: plug one in, and check that its privacy switch is off"
 _SIZES = ((1280, 720), (1920, 1080))  # the second is for a camera that rounds the first down
 _PERMISSION_SECONDS = 30
-_FAILED_READS = 10  # in a row, before a camera counts as gone
+# A camera is gone after so many failed reads in a row, or so long. On Linux one read can wait 10 s.
+_FAILED_READS, _FAILING_SECONDS = 10, 9
 
 cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
 
@@ -92,15 +93,25 @@ def _granted(capture: cv2.VideoCapture) -> str:
 
 def _pictures(capture: cv2.VideoCapture, camera: Camera) -> Generator[Array, None, None]:
     try:
-        failures = 0
-        while failures < _FAILED_READS:
-            succeeded, picture = capture.read()
-            failures = 0 if succeeded else failures + 1
-            if succeeded:
+        failures, working_at = 0, time.monotonic()
+        while failures < _FAILED_READS and time.monotonic() - working_at < _FAILING_SECONDS:
+            failures += 1
+            if (picture := _next_picture(capture)) is not None:
                 yield picture
+                failures, working_at = 0, time.monotonic()
         raise HogEyeError(f"{camera.name} sends no picture: it was unplugged, or another program is using it")
     finally:
         capture.release()
+
+
+def _next_picture(capture: cv2.VideoCapture) -> Array | None:
+    try:
+        succeeded, picture = capture.read()
+    except cv2.error:  # On Linux, a JPEG that was damaged on its way
+        return None
+    if not succeeded:
+        return None
+    return cv2.cvtColor(picture, cv2.COLOR_GRAY2BGR) if picture.ndim == 2 else picture  # grey on Windows
 
 
 def _likely_cause(camera: Camera) -> str:

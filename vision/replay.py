@@ -20,13 +20,9 @@ def final_throws(
         try:
             for frame in frames:
                 yield follower.update(frame)
-                if show and follower.frame:
-                    show(
-                        Frame(
-                            annotated(follower.frame.pixels, follower.reading, follower.phase, held),
-                            frame.time,
-                        )
-                    )
+                if show:
+                    pixels = (follower.frame or follower.as_followed(frame)).pixels
+                    show(Frame(annotated(pixels, follower.reading, follower.phase, held), frame.time))
         except HogEyeError as error:
             failure = error
         yield follower.finish()

@@ -45,7 +45,9 @@ class ThrowFollower:
         self.tray, self.mirrored = tray, mirrored  # may be changed between frames
         self._tray_in_use: TrayChoice | None = None
         self._was_mirrored = mirrored
-        self.frame: Frame | None = None  # the newest, as readings describe it
+        self.frame: Frame | None = (
+            None  # the last one given, as readings describe it; None if it was passed over
+        )
         self.phase = Phase.READY
         self._watch: Watch | None = None
         self._start = 0.0
@@ -76,8 +78,9 @@ class ThrowFollower:
         if self._was_mirrored != self.mirrored:
             self._watch, self._was_mirrored = None, self.mirrored
         if self._watch and frame.time - self._watch.frame.time < _LEAST_PAUSE:
+            self.frame = None
             return None
-        self.frame = frame = self._adapted(frame)
+        self.frame = frame = self.as_followed(frame)
         if not self._watch or self._watch.frame.size != frame.size:
             if frame.thumbnail.max() < _DARK_LEVEL:  # a camera that is still waking
                 return None
@@ -92,7 +95,7 @@ class ThrowFollower:
         """The frames have run out: give the verdict now if the pigs were still."""
         return self._step(self._watch, 1e-6, 1e-6) if self._watch else None
 
-    def _adapted(self, frame: Frame) -> Frame:
+    def as_followed(self, frame: Frame) -> Frame:
         """A video that changes size is followed at its old one. A larger one is taken up between throws."""
         if (watch := self._watch) and (size := watch.frame.size) != frame.size:
             is_same_view = math.isclose(size[0] / size[1], frame.size[0] / frame.size[1], rel_tol=0.02)

@@ -120,6 +120,17 @@ def test_an_mp4_that_lost_its_index_says_so(tmp_path, encode):
         Video.from_file(path)
 
 
+@pytest.mark.parametrize("width", [3, 5, 8])
+def test_a_matroska_file_may_state_its_length_in_any_number_of_bytes(tmp_path, encode, width):
+    path = encode(tmp_path / "a.mkv", NOISE[:20])
+    head, mark, rest = path.read_bytes().partition(bytes.fromhex("18538067"))
+    path.write_bytes(whole := head + mark + (2 ** (7 * width) + len(rest) - 8).to_bytes(width) + rest[8:])
+    assert len(frames_of(path)) == 20
+    path.write_bytes(whole[: len(whole) // 2])
+    with pytest.raises(HogEyeError, match="cut off"):
+        frames_of(path)
+
+
 def test_a_recording_can_be_read_while_it_is_being_written(tmp_path):
     with recording_writer(tmp_path / "a.mkv") as write:
         for number in range(150):

@@ -1,6 +1,7 @@
 import sys
 import threading
 import time
+from types import SimpleNamespace
 from unittest.mock import Mock
 
 import cv2
@@ -64,6 +65,25 @@ def test_with_no_choice_the_remembered_camera_comes_first_then_any_that_opens():
 def test_a_camera_that_wont_open_is_explained(wanted, message):
     with pytest.raises(HogEyeError, match=message):
         open_source(wanted)
+
+
+def test_a_damaged_picture_is_skipped_and_a_grey_one_is_taken(monkeypatch):
+    reads = [
+        lambda: (True, cv2.imdecode(np.zeros(0, np.uint8), cv2.IMREAD_COLOR)),
+        lambda: (True, np.full((4, 4), 7, np.uint8)),
+    ]
+    monkeypatch.setattr(ScriptedCapture, "read", lambda self: reads.pop(0)())
+    pictures, _ = cameras.open_camera(Camera(2, "Logi C920"))
+    assert next(pictures).tolist() == [[[7] * 3] * 4] * 4
+
+
+def test_a_camera_whose_read_times_out_is_let_go_at_once(monkeypatch):
+    now = [0]
+    monkeypatch.setattr(cameras, "time", SimpleNamespace(monotonic=lambda: now[-1]))
+    monkeypatch.setattr(ScriptedCapture, "read", lambda self: (now.append(now[-1] + 10), None))
+    with pytest.raises(HogEyeError, match="sends no picture"):
+        next(cameras.open_camera(Camera(2, "Logi C920"))[0])
+    assert now == [0, 10] and ScriptedCapture.released.is_set()
 
 
 def test_a_slow_reader_gets_the_newest_picture_and_then_hears_of_the_unplugging():

@@ -264,6 +264,12 @@ def test_a_video_that_breaks_off_gives_its_throws_first(kit, thrown):
         next(throws)
 
 
+def test_every_frame_of_a_fast_video_is_shown_though_not_all_are_followed(kit):
+    frames, shown = [Frame(np.full((360, 640, 3), 50 + 9 * n, np.uint8), n / 120) for n in range(8)], []
+    assert not list(final_throws(frames, ThrowFollower(kit.reader), shown.append))
+    assert [frame.pixels[200, 600, 0] for frame in shown] == [50 + 9 * n for n in range(8)]
+
+
 def test_the_phase_follows_the_throw(kit, thrown):
     follower, phases = ThrowFollower(kit.reader), []
     for frame in thrown.reach((390, 235), []).wait(0.7).frames:
