@@ -1,5 +1,6 @@
 """The squares around a pig that the networks see. Training and reading both cut them here."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
@@ -8,6 +9,7 @@ import cv2
 import numpy as np
 
 from .geometry import Array, Box, turn_about_z
+from .pictures import resized
 from .pig import LEAN
 
 CROP_SIZE = 96
@@ -52,9 +54,8 @@ class Window:
 
     def cut(self, picture: Array, border: int = cv2.BORDER_REPLICATE) -> Array:
         linear, offset = self.linear, self.offset
-        step = int(abs(cv2.determinant(linear)) ** -0.5 + 0.4)
+        step = 2 ** math.floor(math.log2(1.25 / math.sqrt(abs(cv2.determinant(linear)))))
         if step > 1:  # Average blocks of pixels first, or a large pig would alias.
-            step -= step % 2 * (step > 3)  # so that they can be halved
             corners = self.to_picture(np.array([(0, 0), (1, 0), (0, 1), (1, 1)]) * self.size)
             limit = np.array(picture.shape[1::-1])
             start = np.clip(corners.min(axis=0) - step, 0, np.maximum(limit - step, 0)).astype(int)
@@ -62,18 +63,10 @@ class Window:
             blocks = np.maximum((end - start) // step, 1)
             end = start + blocks * step
             part = picture[start[1] : end[1], start[0] : end[0]]
-            picture = _in_blocks(part, step, blocks.tolist())
+            picture = resized(part, tuple(blocks.tolist()))
             linear, offset = linear * step, offset + linear @ start
         # OpenCV counts from pixel centres, not from their edges.
         warp = np.column_stack([linear, offset + linear @ (0.5, 0.5) - 0.5])
         return cv2.warpAffine(
             picture, warp, (self.size, self.size), flags=cv2.INTER_LINEAR, borderMode=border
         )
-
-
-def _in_blocks(part: Array, step: int, size: list[int]) -> Array:
-    """Halving is several times faster than averaging larger blocks."""
-    while step % 2 == 0:
-        step //= 2
-        part = cv2.resize(part, (size[0] * step, size[1] * step))
-    return cv2.resize(part, size, interpolation=cv2.INTER_AREA) if step > 1 else part

@@ -49,6 +49,10 @@ class Tray:
     def holds(self, point: tuple[float, float]) -> bool:
         return cv2.pointPolygonTest(_points(self.mouth), point, measureDist=False) >= 0
 
+    def depth_of(self, point: tuple[float, float]) -> float:
+        """How many pixels within the floor's edge it lies."""
+        return cv2.pointPolygonTest(_points(self.floor), point, measureDist=True)
+
     @property
     def runs_out_of_view(self) -> bool:
         return bool(self.on_edges(self.floor).any())

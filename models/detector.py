@@ -13,11 +13,11 @@ from .runtime import Network
 # The network knows pigs 9 to 150 px long, so it is shown small copies of a picture: of so many pixels.
 _FINE, _QUICK, _SMALLEST_QUICK, _COARSE = 640 * 360, 384 * 216, 256 * 144, 192 * 108
 _LONGEST_FINE, _SHORTEST_COARSE = 170, 24
-_AMPLE_SPAN = 16
+_AMPLE_SPAN = 18
 _LEAST_SCORE = 0.03
 _SAME_PIG_IOU = 0.68
 _MOST = 8
-_STRIDE, _PADDING = 32, (114, 114, 114)
+_STRIDE, PADDING = 32, (114, 114, 114)
 
 
 class Detection(NamedTuple):
@@ -45,12 +45,19 @@ class Detector(Network):
         """Rows of a box's edges, as shares of the picture, and its score."""
         height, width = picture.shape[:2]
         padded = cv2.copyMakeBorder(
-            picture, 0, -height % _STRIDE, 0, -width % _STRIDE, cv2.BORDER_CONSTANT, value=_PADDING
+            picture, 0, -height % _STRIDE, 0, -width % _STRIDE, cv2.BORDER_CONSTANT, value=PADDING
         )
-        rows = self.run(padded[None])[0][0].T
-        rows = rows[rows[:, 4] > _LEAST_SCORE]
+        rows = np.vstack([_boxes_in(cells[0], len(padded)) for cells in self.run(padded[None])])
         spans = (rows[:, 2:4] - rows[:, :2]).max(axis=1)
         return rows[(shortest < spans) & (spans < longest)] / (width, height, width, height, 1)
+
+
+def _boxes_in(cells: Array, height: int) -> Array:
+    """Each cell of a grid gives how many cells away a pig's four edges are, and the log odds of one."""
+    down, across = np.nonzero(cells[4] > math.log(_LEAST_SCORE / (1 - _LEAST_SCORE)))
+    left, top, right, bottom, odds = cells[:, down, across]
+    edges = np.array([across - left, down - top, across + right, down + bottom]) + 0.5
+    return np.vstack([edges * (height / cells.shape[1]), 1 / (1 + np.exp(-odds))]).T
 
 
 def _area(picture: Array) -> int:

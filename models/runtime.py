@@ -19,14 +19,13 @@ onnxruntime.disable_telemetry_events()  # Windows has events of its own
 
 SHIPPED_WEIGHTS = Path(__file__).parent / "weights"
 DETECTOR_FILE = "detector.onnx"
+QUICK_DETECTOR_FILE = "quick_detector.onnx"
 CROP_NETWORK_FILE = "crop_network.onnx"
 POSE_NETWORK_FILE = "pose_network.onnx"
 CONTACT_NETWORK_FILE = "contact_network.onnx"
 TRAY_NETWORK_FILE = "tray_network.onnx"
 EDGE_NETWORK_FILE = "edge_network.onnx"
 CHANGE_NETWORK_FILE = "change_network.onnx"
-# Copies that are rounded to 8 bits, for first looks. Whatever those leave in doubt goes to the exact ones.
-QUICK_DETECTOR_FILE, QUICK_POSE_NETWORK_FILE = "quick_detector.onnx", "quick_pose_network.onnx"
 THREADS = 2  # The networks are too small to gain from more.
 
 

@@ -71,6 +71,16 @@ def write_tiles(
     return yolo.write_description(folder, ["pig"], "images/train", "images/val")
 
 
+def read_tiles(folder: Path) -> dict[Path, list[Box]]:
+    """Those to train on, with their pigs."""
+    tiles = {}
+    for labels in sorted((folder / "labels" / "train").iterdir()):
+        rows = np.array(labels.read_text().split(), float).reshape(-1, 5)[:, 1:] * TILE
+        corners = np.hstack([rows[:, :2] - rows[:, 2:] / 2, rows[:, :2] + rows[:, 2:] / 2])
+        tiles[folder / "images" / "train" / f"{labels.stem}.jpg"] = [Box(*row) for row in corners.tolist()]
+    return tiles
+
+
 def _placed(pig: RealPig, rng: Rng, lengths: tuple[float, float]) -> tuple[Window, Box]:
     """A window that shows the whole pig somewhere in a tile, and its box there."""
     linear = turned_and_stretched(rng, random_turn(rng, upright_share=0.4))

@@ -1,26 +1,16 @@
-"""Training the detector with Ultralytics, kept off the network and out of the user's own settings."""
+"""Training the detector with Ultralytics."""
 
-import os
-import tempfile
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-_settings = tempfile.TemporaryDirectory(prefix="hogeye-ultralytics-")
-os.environ.update(
-    YOLO_OFFLINE="1", YOLO_AUTOINSTALL="false", YOLO_VERBOSE="false", YOLO_CONFIG_DIR=_settings.name
-)
+import torch
 
-import torch  # noqa: E402
-from ultralytics.data import utils as data_utils  # noqa: E402
-from ultralytics.models.yolo.detect import DetectionTrainer  # noqa: E402
-from ultralytics.nn import tasks  # noqa: E402
-
-from ..core.geometry import Array  # noqa: E402
-from ..core.progress import Progress  # noqa: E402
-from .backbone import Backbone, as_rgb, best_device, has_fast_bfloat16  # noqa: E402
-from .detector_tiles import TILE  # noqa: E402
-from .exporting import export  # noqa: E402
+from ..core.progress import Progress
+from .backbone import Backbone, as_rgb, best_device, has_fast_bfloat16
+from .detector_tiles import TILE
+from .exporting import export
+from .tuning import Tuning
+from .yolo import DetectionTrainer, giving_cells, tasks
 
 
 class _MixedPrecisionBackbone(Backbone):
@@ -32,7 +22,6 @@ class _MixedPrecisionBackbone(Backbone):
 
 
 tasks.__dict__["Backbone"] = _MixedPrecisionBackbone  # where a model YAML's layer names are looked up
-data_utils.__dict__["check_font"] = lambda font: None  # it would download a font for plots that we don't draw
 
 
 class _Trainer(DetectionTrainer):
@@ -92,12 +81,11 @@ def train_detector(folder: Path, description: Path, epochs: int, seed: int, prog
     return checkpoint
 
 
-def export_detector(checkpoint: Path, path: Path, samples: Sequence[Array] = ()) -> None:
-    model = _load(checkpoint)["ema"].float().eval()
-    head = model.model[-1]
-    head.export, head.dynamic, head.format, head.xyxy = True, True, "onnx", True
-    example = torch.zeros((1, TILE, TILE, 3), dtype=torch.uint8)
-    export(_FromBytes(model), example, path, {"picture": [1, 2], "boxes": [2]}, samples)
+def export_detector(checkpoint: Path, path: Path, tuning: Tuning) -> None:
+    model = _FromBytes(giving_cells(_load(checkpoint)["ema"]))
+    example = torch.zeros((2, TILE, TILE, 3), dtype=torch.uint8)
+    grids = {f"cells{level}": [0, 2, 3] for level in range(3)}
+    export(model, example, path, {"picture": [0, 1, 2]} | grids, tuning)
 
 
 def _load(checkpoint: Path) -> dict[str, Any]:
@@ -110,5 +98,5 @@ class _FromBytes(torch.nn.Module):
         super().__init__()
         self.detector = detector
 
-    def forward(self, picture: torch.Tensor) -> torch.Tensor:
+    def forward(self, picture: torch.Tensor) -> list[torch.Tensor]:
         return self.detector(as_rgb(picture))

@@ -1,6 +1,5 @@
 """Writing a trained network as ONNX."""
 
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -11,8 +10,8 @@ from onnx import TensorProto, helper, numpy_helper
 from torch import Tensor, nn
 
 from ..core.files import replacing
-from ..core.geometry import Array
 from .quantising import quantised
+from .tuning import Tuning
 
 
 def export(
@@ -20,11 +19,11 @@ def export(
     example: Tensor,
     path: Path,
     free_axes: dict[str, list[int]],
-    samples: Sequence[Array] = (),
+    tuning: Tuning | None = None,
 ) -> None:
     """`free_axes` names the input and then each output, with the axes whose size may vary.
 
-    Given `samples`, batches of its inputs, its convolutions are rounded to 8 bits.
+    With a `tuning`, its convolutions are rounded to 8 bits.
     """
     input_name, *output_names = free_axes
     path.parent.mkdir(parents=True, exist_ok=True)
@@ -42,7 +41,7 @@ def export(
             dynamo=False,
         )
         slimmed: Any = onnxslim.slim(onnx.load(unfinished))
-        onnx.save(halved(quantised(slimmed, samples) if samples else slimmed), unfinished)
+        onnx.save(halved(quantised(slimmed, tuning) if tuning else slimmed), unfinished)
 
 
 def halved(model: onnx.ModelProto) -> onnx.ModelProto:

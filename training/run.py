@@ -25,7 +25,6 @@ from ..models.runtime import (
     EDGE_NETWORK_FILE,
     POSE_NETWORK_FILE,
     QUICK_DETECTOR_FILE,
-    QUICK_POSE_NETWORK_FILE,
     SHIPPED_WEIGHTS,
     TRAY_NETWORK_FILE,
 )
@@ -35,6 +34,7 @@ from .contact_samples import ContactSamples
 from .crop_model import CropModel
 from .crop_samples import CropSamples, hardest_views
 from .cutouts import Cutouts
+from .detector_samples import DetectorSamples
 from .detector_tiles import PIG_PIXELS, TILE, write_tiles
 from .detector_trainer import export_detector, train_detector
 from .edge_model import EdgeModel
@@ -42,18 +42,21 @@ from .edge_samples import EdgeSamples
 from .mask_model import ChangeModel, TrayModel
 from .pose_model import PoseModel
 from .pose_samples import PoseSamples
+from .quick_detector_model import QuickDetectorModel
 from .real_pigs import RealPig, label_real_pigs
 from .renders import Renders
 from .trainer import Course, export_learner, train
 from .tray_renders import TrayRenders
 from .tray_samples import TraySamples
+from .tuning import Tuning
 
 # A run's effort scales these. docs/model-card.md says how the shipped weights differ.
 _CLOSE_UPS, _POSE_VIEWS, _VIEWS = 40_000, 120_000, 16_000
 _CROP_STEPS_ON_RENDERS, _CROP_STEPS, _CROP_STEPS_ON_HARD = 4_000, 33_000, 4_500
 _POSE_STEPS_ON_RENDERS, _POSE_STEPS = 14_000, 800
 _CONTACT_VIEWS, _CONTACT_STEPS = 72_000, 27_000
-_DETECTOR_EPOCHS = 18
+_DETECTOR_EPOCHS, _QUICK_DETECTOR_STEPS = 18, 22_000
+_CROP_ROUNDING, _POSE_ROUNDING, _CONTACT_ROUNDING, _DETECTOR_ROUNDING = 1_600, 1_000, 1_200, 500  # steps
 _TRAY_VIEWS, _CUTOUTS, _TRAY_STEPS, _CHANGE_STEPS = 26_000, 400, 23_000, 7_000
 _EDGE_VIEWS, _EDGE_STEPS = 7_000, 10_000
 
@@ -86,13 +89,12 @@ class Run:
 
     def build_crop_network(self) -> None:
         samples, rough = self._crop_samples(self._real_pigs), self._folder / "crop.onnx"
-        if not rough.exists():
-            steps, start = self._scaled(_CROP_STEPS), self._crop_on_renders
-            self._teach("crop", Course(CropModel, samples.batch, steps, self._seed + 1, start=start), rough)
+        steps, start = self._scaled(_CROP_STEPS), self._crop_on_renders
+        self._teach("crop", Course(CropModel, samples.batch, steps, self._seed + 1, start=start), rough)
         samples = replace(samples, hard_views=self._hard_views(rough))
         steps, start = self._scaled(_CROP_STEPS_ON_HARD), rough.with_suffix(".pt")
         course = Course(CropModel, samples.batch, steps, self._seed + 4, 4e-4, start)
-        self._teach("crop-hard", course, self.weights / CROP_NETWORK_FILE)
+        self._teach("crop-hard", course, self.weights / CROP_NETWORK_FILE, _CROP_ROUNDING)
 
     def build_contact_network(self) -> None:
         if not (self.weights / CROP_NETWORK_FILE).exists():
@@ -103,7 +105,7 @@ class Run:
         )
         steps, start = self._scaled(_CONTACT_STEPS), self._folder / "crop-hard.pt"
         course = Course(ContactModel, samples.batch, steps, self._seed + 8, 8e-4, start)
-        self._teach("contact", course, self.weights / CONTACT_NETWORK_FILE)
+        self._teach("contact", course, self.weights / CONTACT_NETWORK_FILE, _CONTACT_ROUNDING)
 
     def build_pose_network(self) -> None:
         self._finish_pose_network("pose", self._real_pigs, self.weights)
@@ -124,9 +126,12 @@ class Run:
         checkpoint = train_detector(
             self._folder / "detector", tiles, _DETECTOR_EPOCHS, self._seed, self._progress
         )
-        export_detector(checkpoint, self.weights / DETECTOR_FILE)
-        samples = [read_photo(tile)[None] for tile in photos_in(tiles.parent / "images" / "val")]
-        export_detector(checkpoint, self.weights / QUICK_DETECTOR_FILE, samples)
+        batch = DetectorSamples(tiles.parent).batch
+        tuning = Tuning(batch, self._scaled(_DETECTOR_ROUNDING), self._progress)
+        if not (self.weights / DETECTOR_FILE).exists():
+            export_detector(checkpoint, self.weights / DETECTOR_FILE, tuning)
+        course = Course(QuickDetectorModel, batch, self._scaled(_QUICK_DETECTOR_STEPS), self._seed + 10, 3e-3)
+        self._teach("quick-detector", course, self.weights / QUICK_DETECTOR_FILE, _DETECTOR_ROUNDING)
 
     def build_tray_network(self) -> None:
         bare = self._negatives + [read_photo(photo) for photo in self._bare_photos]
@@ -152,7 +157,8 @@ class Run:
     def weights_without(self, shoot: str) -> Path:
         """A folder of weights whose crop and pose networks have seen no pig of that shoot."""
         folder = self._folder / f"without-{shoot}"
-        shutil.copytree(self.renders_only, folder, dirs_exist_ok=True)
+        leave_out = shutil.ignore_patterns(POSE_NETWORK_FILE)
+        shutil.copytree(self.renders_only, folder, ignore=leave_out, dirs_exist_ok=True)
         others = [pig for pig in self._real_pigs if pig.shoot != shoot]
         self._finish_pose_network(
             "pose" if others == self._real_pigs else f"pose-without-{shoot}", others, folder
@@ -165,7 +171,7 @@ class Run:
         folder = self._crop_on_renders.with_name("renders-only")
         _ = self._pose_on_renders
         for path in SHIPPED_WEIGHTS.glob("*.onnx"):
-            if path.name not in (CROP_NETWORK_FILE, POSE_NETWORK_FILE, QUICK_POSE_NETWORK_FILE):
+            if path.name not in (CROP_NETWORK_FILE, POSE_NETWORK_FILE):
                 shutil.copy(path, folder)
         return folder
 
@@ -176,7 +182,7 @@ class Run:
             course = Course(
                 CropModel, self._crop_samples([]).batch, self._scaled(_CROP_STEPS_ON_RENDERS), self._seed
             )
-            self._teach("crop-renders-only", course, path)
+            self._teach("crop-renders-only", course, path, _CROP_ROUNDING)
         return self._folder / "crop-renders-only.pt"
 
     @cached_property
@@ -185,7 +191,7 @@ class Run:
         if not path.exists():
             steps = self._scaled(_POSE_STEPS_ON_RENDERS)
             course = Course(PoseModel, self._pose_samples([]).batch, steps, self._seed + 2, peak_rate=1.2e-3)
-            self._teach("pose-renders-only", course, path)
+            self._teach("pose-renders-only", course, path, _POSE_ROUNDING)
         return self._folder / "pose-renders-only.pt"
 
     def _hard_views(self, crop_network: Path) -> list[int]:
@@ -199,14 +205,18 @@ class Run:
     def _finish_pose_network(self, name: str, real_pigs: list[RealPig], folder: Path) -> None:
         start, samples = self._pose_on_renders, self._pose_samples(real_pigs)
         course = Course(PoseModel, samples.batch, self._scaled(_POSE_STEPS), self._seed + 3, 1.5e-4, start)
-        self._teach(name, course, folder / POSE_NETWORK_FILE)
+        self._teach(name, course, folder / POSE_NETWORK_FILE, _POSE_ROUNDING)
 
-    def _teach(self, name: str, course: Course, result: Path) -> None:
+    def _teach(self, name: str, course: Course, result: Path, rounding_steps: int = 0) -> None:
+        """With any `rounding_steps`, the result computes in 8 bits."""
+        if result.exists():
+            return
         checkpoint = self._folder / f"{name}.pt"
         train(checkpoint, course, self._progress)
-        if course.learner is PoseModel:
-            export_learner(course, checkpoint, result.with_name(QUICK_POSE_NETWORK_FILE), in_8_bits=True)
-        export_learner(course, checkpoint, result)
+        tuning = (
+            Tuning(course.batch, self._scaled(rounding_steps), self._progress) if rounding_steps else None
+        )
+        export_learner(course.learner, checkpoint, result, tuning)
 
     @cached_property
     def _real_pigs(self) -> list[RealPig]:

@@ -1,4 +1,4 @@
-"""The training loop of every network but the detector. A stopped run picks up from its last checkpoint."""
+"""The training loop of all but the main detector. A stopped run picks up from its last checkpoint."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -16,10 +16,10 @@ from ..core.progress import Progress
 from ..datasets.sim.chance import Rng
 from .backbone import best_device, has_fast_bfloat16
 from .exporting import export
+from .tuning import Tuning
 
 _WARM_UP_STEPS = 100
 _SAVE_EVERY = 250
-_CALIBRATION_BATCHES = 8
 
 
 class Learner(nn.Module):
@@ -84,15 +84,13 @@ def train(checkpoint: Path, course: Course, progress: Progress) -> None:
         progress(f"Training {checkpoint.stem}", step + 1, course.steps)
 
 
-def export_learner(course: Course, checkpoint: Path, path: Path, in_8_bits: bool = False) -> None:
-    model = (learner := course.learner)()
+def export_learner(learner: type[Learner], checkpoint: Path, path: Path, tuning: Tuning | None) -> None:
+    model = learner()
     model.load_state_dict(torch.load(checkpoint, "cpu", weights_only=True)["model"])
     example = torch.zeros((2, CROP_SIZE, CROP_SIZE, learner.channels), dtype=torch.uint8)
     sides_in, sides_out = ([1, 2], [2, 3]) if learner.any_size else ([], [])
     free_axes = {"crops": [0, *sides_in]} | {name: [0, *sides_out] for name in learner.shipped}
-    rng = np.random.default_rng(course.seed)
-    samples = [course.batch(rng, 16)["crop"] for _ in range(_CALIBRATION_BATCHES * in_8_bits)]
-    export(_Shipped(model), example, path, free_axes, samples)
+    export(_Shipped(model), example, path, free_axes, tuning)
 
 
 class _Shipped(nn.Module):

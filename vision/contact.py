@@ -7,7 +7,7 @@ import numpy as np
 
 from ..core.geometry import Array
 from ..models.contact_network import ContactNetwork, Meeting
-from ..models.crop_network import CropNetwork
+from ..models.crop_network import CropNetwork, Sighting
 from ..models.pose_network import PoseNetwork
 from ..rules.hogs import Contact, Pose
 from .placing import Lens, Placed, gap_between
@@ -32,7 +32,7 @@ def pigs_meeting(
         is_pile = meeting.pair_chance * (1 - meeting.chances[list(Contact).index(Contact.APART)]) > _SURE_PAIR
         # The one underneath has no outline of its own.
         return ([*pigs, replace(pigs[0], hidden=1.0)], meeting) if is_pile else (pigs, None)
-    are_close = pigs and _outline_gap(*outlines) < _CLEAR_GAP * max(pig.sighting.box.span for pig in pigs[:2])
+    are_close = pigs and _are_close(pigs[0].sighting, pigs[1].sighting)
     return pigs, network.look(picture, outlines) if are_close else None
 
 
@@ -57,6 +57,11 @@ def contact_chances(first: Posed, second: Posed, meeting: Meeting, normal: Array
     odds = min(odds, odds**_HAIR_BREADTH)
     level = (apart + touching) / (1 + odds)
     return np.array([level, level * odds, piggyback])
+
+
+def _are_close(first: Sighting, second: Sighting) -> bool:
+    clear = _CLEAR_GAP * max(first.box.span, second.box.span)
+    return first.box.apart(second.box) < 2 and _outline_gap(first.outline, second.outline) < clear
 
 
 def _outline_gap(first: Array, second: Array) -> float:

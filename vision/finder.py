@@ -12,7 +12,7 @@ from ..models.pose_network import PoseNetwork
 from .memory import Memory
 
 # A crisp mask makes up for a weak detection, as of a pig among dice, and a strong one for a blurred pig.
-_DETECTOR_WEIGHT, _LEAST_BELIEF = 0.6, 0.55
+_DETECTOR_WEIGHT, _LEAST_BELIEF, _LONE_BELIEF = 0.6, 0.55, 0.67
 _NEW_THING_SCORE = 0.3  # having just arrived counts as a detection this good
 _FAINT_BELIEF, _VOUCHED_CHANCE, _VOUCHED_ERROR = 0.35, 0.99, 20
 _LEAST_PIG_CHANCE = 0.9
@@ -45,8 +45,10 @@ class PigFinder:
                 self._crop_network, self._pose_network, picture, memory, self._exact.search(picture)
             )
             found = search.finish()
-            # Now and then the small copy shows a pig that the large one doesn't.
-            if len(search.pigs) >= 2 or len(hunt.pigs) < 2:
+            # Now and then the small copy shows a pig that the large one doesn't. But two vague ones
+            # that overlap may be the halves of one.
+            pair = hunt.pigs[:2]
+            if len(search.pigs) >= 2 or len(pair) < 2 or (_are_piled(*pair) and not _are_fairly_crisp(pair)):
                 return found
         return hunt.finish()
 
@@ -74,10 +76,7 @@ class _Hunt:
 
     def is_settled(self) -> bool:
         """Whether there are two plain pigs, in no pile, and no sign of a third."""
-        if len(self.pigs) != 2 or not all(_FAIRLY_CRISP <= pig.crispness <= _TOO_CRISP for pig in self.pigs):
-            return False
-        first, second = (pig.box for pig in self.pigs)
-        if first.shared_area(second) >= _PILED_OVERLAP * min(first.area, second.area):
+        if len(self.pigs) != 2 or not _are_fairly_crisp(self.pigs) or _are_piled(*self.pigs):
             return False
         others = (
             self._frame(box) for box, score in self._detections if score < _CONFIDENT and self._is_new(box)
@@ -87,7 +86,7 @@ class _Hunt:
         )
 
     def finish(self) -> tuple[list[Sighting], list[Box]]:
-        self._look_for_the_missing(self._detections)
+        self._look_for_the_missing()
         suspects = [box for box, score in self._detections if score >= _CONFIDENT and self._is_wanted(box)]
         return self.pigs, [box for box in suspects if all(_same_size(box, pig.box) for pig in self.pigs)]
 
@@ -98,7 +97,7 @@ class _Hunt:
         is_clear = all(box.shared_area(pig.box) <= 0.7 * box.area for pig in self.pigs)
         return is_clear and not self._memory.rules_out(box)
 
-    def _look_for_the_missing(self, detections: list[Detection]) -> None:
+    def _look_for_the_missing(self) -> None:
         # The detector may miss a pig on a busy cloth, which a fixed camera sees arrive all the same.
         for box in self._memory.new_things(self._picture) if len(self.pigs) < 2 else []:
             if self._is_wanted(box):
@@ -107,8 +106,12 @@ class _Hunt:
         if len(self.pigs) == 1:
             self._until_two(_where_another_may_be(self.pigs[0]), _CONFIDENT)
         # Or both may. A closer look at each end of the pile parts them.
-        if len(self.pigs) < 2 and (pile := _likely_pile(self.pigs, detections)):
-            self._until_two(_ends_of(pile), max(detections[0].score, _CONFIDENT))
+        if len(self.pigs) < 2 and (pile := _likely_pile(self.pigs, self._detections)):
+            self._until_two(_ends_of(pile), max(self._detections[0].score, _CONFIDENT))
+        # One box may take in a pig's shadow or reflection, which blurs its mask. One end of it does not.
+        for box, score in self._detections[:2] if len(self.pigs) == 1 else []:
+            if score >= _LEAST_PILE_SCORE and self._is_wanted(box):
+                self._until_two(_ends_of(box), score)
         if len(self.pigs) == 1:
             self.pigs = self._two_or_vouched(self.pigs[0])
         # A shadow or a reflection is shaped like a pig too, so a third has to be plainly seen.
@@ -132,7 +135,9 @@ class _Hunt:
         partner = max(others, key=lambda other: beliefs[other], default=None)
         if partner and self._vouched(partner):
             return [pig, partner]
-        return [pig] if _CRISP <= pig.crispness <= _TOO_CRISP or self._vouched(pig) else []
+        is_plain = _CRISP <= pig.crispness <= _TOO_CRISP
+        is_likely = pig.neighbour or beliefs[pig] >= _LONE_BELIEF  # The top of a pile has a vague mask.
+        return [pig] if is_plain or (is_likely and self._vouched(pig)) else []
 
     def _vouched(self, pig: Sighting) -> bool:
         study = self._pose_network.study(self._picture, pig, pig.rotation, thorough=False)
@@ -141,8 +146,9 @@ class _Hunt:
     def _frame(self, box: Box) -> Sighting | None:
         """Follow the outline until it fills its crop, as in training. One that never does is no pig."""
         for _ in range(_MOST_LOOKS):
-            sighting = self._looks[box] if box in self._looks else self._crop_network.look(self._picture, box)
-            if sighting is None or sighting.box.iou(box) > _WELL_FRAMED:
+            if box not in self._looks:
+                self._looks[box] = self._crop_network.look(self._picture, box)
+            if (sighting := self._looks[box]) is None or sighting.box.iou(box) > _WELL_FRAMED:
                 return sighting
             box = sighting.box
         return None
@@ -155,6 +161,14 @@ def _distinct(beliefs: dict[Sighting, float]) -> list[Sighting]:
         if beliefs[sighting] >= _LEAST_BELIEF and all(_is_another(sighting, pig) for pig in pigs):
             pigs.append(sighting)
     return pigs
+
+
+def _are_fairly_crisp(pigs: list[Sighting]) -> bool:
+    return all(_FAIRLY_CRISP <= pig.crispness <= _TOO_CRISP for pig in pigs)
+
+
+def _are_piled(first: Sighting, second: Sighting) -> bool:
+    return first.box.shared_area(second.box) >= _PILED_OVERLAP * min(first.box.area, second.box.area)
 
 
 def _where_another_may_be(pig: Sighting) -> list[Box]:

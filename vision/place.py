@@ -14,11 +14,13 @@ from .wall import Wall
 _EVEN_GAP, _GAP_ERROR = 3.2, 0.55
 _PER_WALL_ERROR = 0.3
 _MIDDLE_ERROR = 1.5
+_PLAINLY_INSIDE = 1.3  # spans from the floor's edge to a pig's middle, past which nothing needs measuring
 
 
 def place_chances(pig: Posed, normal: Array, tray: Tray | None, lens: Lens) -> Array:
     """The chance of each Place."""
-    if tray is None:
+    box = pig.sighting.box
+    if tray is None or tray.depth_of(box.centre) > _PLAINLY_INSIDE * box.span:
         return np.array([place is Place.INSIDE for place in Place], float)
     return chances_in_tray(Placed.fitted(pig.sighting.outline, pig.rotation, lens), normal, tray, lens)
 

@@ -36,7 +36,7 @@ class Posed:
 
 
 def settle_poses(
-    quick: PoseNetwork, exact: PoseNetwork, picture: Array, sightings: Sequence[Sighting], slant: Slant
+    network: PoseNetwork, picture: Array, sightings: Sequence[Sighting], slant: Slant
 ) -> tuple[list[Posed], Slant]:
     lies = [
         Lie(pig.pose_chances, pig.rotation, _FIRST_LOOK_ERROR, offset_of(pig, picture)) for pig in sightings
@@ -44,7 +44,7 @@ def settle_poses(
     hidden = [0.0] * len(lies)
     chances, learned = slant.weigh(lies)
     hard = [index for index, pig in enumerate(sightings) if not _is_plain(pig, chances[index], picture)]
-    for network, thorough in ((quick, False), (exact, True)):
+    for thorough in (False, True):
         if not hard:
             break
         for index in hard:

@@ -45,7 +45,6 @@ class Reader:
         quick_detector = Detector(weights / runtime.QUICK_DETECTOR_FILE, threads)
         detector = Detector(weights / runtime.DETECTOR_FILE, threads)
         self.crop_network = CropNetwork(weights / runtime.CROP_NETWORK_FILE, threads)
-        self._quick_pose_network = PoseNetwork(weights / runtime.QUICK_POSE_NETWORK_FILE, threads)
         self._contact_network = ContactNetwork(weights / runtime.CONTACT_NETWORK_FILE, threads)
         self._tray_network = MaskNetwork(weights / runtime.TRAY_NETWORK_FILE, threads)
         self._edge_network = MaskNetwork(weights / runtime.EDGE_NETWORK_FILE, threads)
@@ -105,9 +104,7 @@ class Reader:
 
     def _settle(self, picture: Array, memory: Memory, trays: Sequence[Tray]) -> tuple[Reading, Slant]:
         picture, sightings, suspects = self._find(picture, memory, thorough=True)
-        pigs, slant = settle_poses(
-            self._quick_pose_network, self._pose_network, picture, sightings, memory.slant
-        )
+        pigs, slant = settle_poses(self._pose_network, picture, sightings, memory.slant)
         tray = (
             choose_pen(trays, [pig.box for pig in sightings], memory.pen) if memory.finds_tray else memory.pen
         )
@@ -117,8 +114,7 @@ class Reader:
         contact = meeting.chances if meeting else _APART
         if meeting and pigs[0].sighting is not pigs[1].sighting:
             first, second = (
-                looked_at_again(self.crop_network, self._quick_pose_network, picture, pig, lens)
-                for pig in pigs[:2]
+                looked_at_again(self.crop_network, self._pose_network, picture, pig, lens) for pig in pigs[:2]
             )
             contact = contact_chances(first, second, meeting, normal, lens)
         return replace(_reading(picture, pigs, places, contact, suspects), tray=tray), slant

@@ -28,12 +28,16 @@ _RINGS = ((0.25, 6), (0.5, 10), (0.75, 14), (1, 18), (1.3, 20), (1.7, 22), (2.2,
 _LAMPS = np.hstack([reach * np.exp(2j * np.pi * np.arange(count) / count) for reach, count in _RINGS])
 _NUDGES = np.add.outer((-1, 0, 1), (-1j, 0, 1j)).ravel()
 _REFINEMENTS = 5
+_NO_SHADOW = 0.75  # a misfit past which the odds come out even
 
 
 def shadow_odds(picture: Array, outline: Array, rotation: Array, lens: float, poses: Sequence[Pose]) -> Array:
     """How much the shadow favours each of `poses`. With no clear shadow, all are favoured alike."""
     patch = _Patch(picture, outline, rotation, lens)
-    misfits = np.array([_Table(patch, pose).least_misfit() for pose in poses])
+    tables = [_Table(patch, pose) for pose in poses]
+    if all(table.rough_misfit > _NO_SHADOW for table in tables):
+        return np.ones(len(poses))
+    misfits = np.array([table.least_misfit() for table in tables])
     return (misfits.min() / misfits) ** (_WEIGHT * (1 - misfits.min()) ** 2)
 
 
@@ -79,34 +83,41 @@ class _Table:
         along = turn_between(np.array([0, 0, -1.0]), up)[:, :2].T
         self._axes = patch.to_cells(feet.mean(axis=0) + along) - patch.to_cells(feet.mean(axis=0))
         self._foreshortening = max(abs((self._axes[0].conjugate() * self._axes[1]).imag), 0.2)
+        # A first search, among all the lamps, in cells twice as wide and with a third of the points.
+        rough = np.minimum(self._thickness(_LAMPS, 0, cell=2, every=3)[0], 1)
+        misfits = patch.misfits(_blurred(rough, 1.3))
+        self._lamp, self.rough_misfit = _LAMPS[misfits.argmin()], float(misfits.min())
 
     def least_misfit(self) -> float:
-        rough = _blurred(np.minimum(self._thickness(_LAMPS, 0, 1)[0], 1), 1.5)
-        lamp = _LAMPS[self._patch.misfits(rough).argmin()]
-        softnesses, misfits = _SOFTNESSES, np.ones(1)
-        # Every softness is tried at the start, and again once the lamp's place is known.
-        for step in (*(0.16 * max(1, abs(lamp)) * 0.6 ** np.arange(_REFINEMENTS)), 0):
-            lamps = lamp + (_NUDGES * step if step else np.zeros(1))
-            low, middle, high = (
-                np.minimum(up_to, 1) for up_to in accumulate(self._thickness(lamps, self._layers, 3))
-            )
-            layers = low, middle - low, high - middle
-            softnesses = softnesses if step else _SOFTNESSES
-            misfits = self._patch.misfits(np.array([sum(map(_blurred, layers, soft)) for soft in softnesses]))
-            softness, best = divmod(int(misfits.argmin()), len(lamps))
+        """Every softness is tried at the start, and again once the lamp's place is known."""
+        lamp, softnesses = self._lamp, _SOFTNESSES
+        for step in 0.16 * max(1, abs(lamp)) * 0.6 ** np.arange(_REFINEMENTS):
+            lamps = lamp + _NUDGES * step
+            softness, best = divmod(int(self._misfits(lamps, softnesses).argmin()), len(lamps))
             lamp, softnesses = lamps[best], [softnesses[softness]]
-        return float(misfits.min())
+        return float(self._misfits(np.array([lamp]), _SOFTNESSES).min())
 
-    def _thickness(self, lamps: Array, layers: Array | int, count: int) -> Array:
+    def _misfits(self, lamps: Array, softnesses: Sequence[Sequence[float]]) -> Array:
+        thickness = self._thickness(lamps, self._layers)
+        smooth = cv2.GaussianBlur(thickness.reshape(-1, _SIDE), (3, 3), 0.6).reshape(thickness.shape)
+        low, middle, high = (np.minimum(up_to, 1) for up_to in accumulate(smooth))
+        layers = low, middle - low, high - middle
+        return self._patch.misfits(np.array([sum(map(_blurred, layers, soft)) for soft in softnesses]))
+
+    def _thickness(self, lamps: Array, layers: Array | int, cell: int = 1, every: int = 1) -> Array:
         """For each layer, lamp and cell, how much pig is in the light's way. 1 is opaque."""
-        slants = (self._axes @ _parts(lamps)).astype(np.complex64)
-        spots = self._feet.astype(np.complex64) + np.outer(slants, self._heights.astype(np.float32))
-        side = _SIDE + 2  # with a margin, to take what falls outside
+        slants = (self._axes @ _parts(lamps) / cell).astype(np.complex64)
+        feet, heights = self._feet[::every] / cell, self._heights[::every]
+        spots = feet.astype(np.complex64) + np.outer(slants, heights.astype(np.float32))
+        side = _SIDE // cell + 2  # with a margin, to take what falls outside
+        count = 1 if isinstance(layers, int) else len(_LAYER_TOPS) + 1
         x, y = (np.clip(axis + side / 2, 0, side - 1).astype(int) for axis in _parts(spots))
         cells = ((layers * len(lamps) + np.arange(len(lamps))[:, None]) * side + y) * side + x
         counts = np.bincount(cells.ravel(), minlength=count * len(lamps) * side**2).astype(np.float32)
-        scales = (self._foreshortening * np.hypot(1, abs(lamps)) / _OPAQUE).astype(np.float32)
-        return _blurred(counts.reshape(count, -1, side, side)[..., 1:-1, 1:-1], 0.6) * scales[:, None, None]
+        scales = self._foreshortening * np.hypot(1, abs(lamps)) / _OPAQUE * every / cell**2
+        return (
+            counts.reshape(count, -1, side, side)[..., 1:-1, 1:-1] * scales.astype(np.float32)[:, None, None]
+        )
 
 
 def _parts(points: Array) -> tuple[Array, Array]:
@@ -114,15 +125,15 @@ def _parts(points: Array) -> tuple[Array, Array]:
 
 
 def _blurred(patches: Array, spread: float) -> Array:
-    across = (
-        patches.reshape(-1, _SIDE) @ _blur(spread).T
-    )  # One large product is quicker than a stack of them.
-    return _blur(spread) @ across.reshape(patches.shape)
+    """And enlarged to the patch's own cells, if theirs are wider."""
+    blur = _blur(spread, side := patches.shape[-1])
+    across = patches.reshape(-1, side) @ blur.T  # One large product is quicker than a stack of them.
+    return blur @ across.reshape(-1, side, _SIDE)
 
 
 @cache
-def _blur(spread: float) -> Array:
-    apart = np.subtract.outer(np.arange(_SIDE), np.arange(_SIDE)) / spread
+def _blur(spread: float, side: int) -> Array:
+    apart = np.subtract.outer(np.arange(_SIDE) + 0.5, (np.arange(side) + 0.5) * _SIDE / side) / spread
     weights = np.exp(-(apart**2) / 2) * (abs(apart) < 4)
     return (weights / weights.sum(axis=1, keepdims=True)).astype(np.float32)
 
