@@ -62,7 +62,7 @@ def play(
 
 
 def cameras(json: JsonOption = False) -> None:
-    """List the cameras, with the numbers and names that `play --source` takes."""
+    """List the cameras that `play --source` takes."""
     from ..vision.cameras import NO_CAMERA, list_cameras
 
     found = list_cameras()

@@ -17,7 +17,7 @@ def teach(
     weights: WeightsOption = None,
     json: JsonOption = False,
 ) -> None:
-    """Teach HogEye your pigs from confirmed pictures, and keep the lesson if it helps."""
+    """Teach HogEye your pigs. A lesson is kept only if it helps."""
     from ..datasets.collection import OWN_PIGS
     from ..training import lessons
 

@@ -106,6 +106,9 @@ def _splits(folder: Path) -> dict[str, tuple[Path, Path]]:
 def read_description(path: Path) -> dict[object, object]:
     try:
         description = yaml.safe_load(read_within(path, _MOST_DESCRIPTION_MEGABYTES))
+    except yaml.MarkedYAMLError as error:
+        line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
+        raise HogEyeError(f"{path}{line}: not YAML ({error.problem})") from error
     except (yaml.YAMLError, ValueError, RecursionError) as error:
         raise HogEyeError(f"{path}: not YAML in UTF-8 ({str(error).splitlines()[0]})") from error
     return description if isinstance(description, dict) else {}

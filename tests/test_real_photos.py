@@ -23,6 +23,16 @@ def test_trays_of_dice_and_coins_hold_no_pigs(hogeye, real):
     assert [reading["hogs"] for reading in hogeye("read", real / "trays", "--json").json] == [[]] * 16
 
 
+def test_clutter_and_hands_hold_no_pigs(hogeye, real):
+    readings = hogeye("read", real / "clutter", real / "hands", "--no-tray", "--json").json
+    assert [reading["hogs"] for reading in readings] == [[]] * 209
+
+
+def test_the_halves_of_a_pig_are_not_taken_for_a_pile(hogeye, real):
+    [reading] = hogeye("read", real / "pigs/images/train/d_5179_frame120.jpg", "--json").json
+    assert (len(reading["hogs"]), reading["contact"]) == (1, "apart")
+
+
 def test_the_floors_of_trays_are_found(hogeye, real):
     floors, overlaps = json.loads((real / "trays/floors.json").read_bytes()), []
     for reading, name in zip(hogeye("read", real / "trays", "--json").json, sorted(floors), strict=True):

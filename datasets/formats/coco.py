@@ -17,17 +17,17 @@ def is_in(document: Any) -> bool:
 
 
 def read(source: Source, path: Path, document: Any) -> Iterator[Annotated]:
-    names, shapes = (
-        {kind["id"]: kind["name"] for kind in document["categories"]},
-        defaultdict[Any, list[Shape]](list),
-    )
+    names = {str(kind["id"]): kind["name"] for kind in document["categories"]}  # An id may be quoted, or not.
+    shapes = defaultdict[str, list[Shape]](list)
     for annotation in document["annotations"]:
-        shapes[annotation["image_id"]].append(Shape(names[annotation["category_id"]], _box(annotation)))
+        if (kind := str(annotation["category_id"])) not in names:
+            raise ValueError(f"no category has the id {kind}")
+        shapes[str(annotation["image_id"])].append(Shape(names[kind], _box(annotation)))
     for image in document["images"]:
         photo, size = source.photo(image["file_name"], path), (image.get("width"), image.get("height"))
         yield Annotated(
             photo,
-            shapes[image["id"]],
+            shapes[str(image["id"])],
             (float(size[0]), float(size[1])) if all(size) else None,
             source.split_of(photo, path),
         )

@@ -130,9 +130,9 @@ def _incoming(
             )
             labels = Labels(hogs=tuple(LabelledHog(pose=pose, box=box) for pose, box in boxes if pose))
         except ValidationError as error:
-            raise HogEyeError(
-                f"{photo}: has more than {MOST_HOGS} boxes, or one that isn't four numbers"
-            ) from error
+            too_many = error.errors()[0]["type"] == "too_long"
+            fault = f"more than {MOST_HOGS} boxes" if too_many else "a box that isn't four numbers"
+            raise HogEyeError(f"{photo}: has {fault}") from error
     split = annotated.split if annotated else source.split_of(photo)
     return Incoming.of(
         photo, pixels, photo.name, recording_of(source.parts(photo)), labels=labels, split=split

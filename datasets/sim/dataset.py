@@ -3,12 +3,14 @@
 import json
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any, Literal
 
 import cv2
 import numpy as np
 
+from ...core.cores import side_by_side
 from ...core.errors import HogEyeError
 from ...core.files import replacing
 from ...core.geometry import Array, Box, view_turn
@@ -62,10 +64,10 @@ def simulate(folder: Path, recipe: Recipe, count: int, progress: Progress = sile
     for kind in _SUFFIXES:
         file_of(folder, kind, 0).parent.mkdir(parents=True, exist_ok=True)
     yolo.write_description(folder, list(Pose), "images/train", "images/train")
-    for number in range(count):
-        if not file_of(folder, "truth", number).exists():
-            _write_picture(folder, recipe, photos, number)
-        progress(f"Rendering {folder.name}", number + 1, count)
+    missing = [number for number in range(count) if not file_of(folder, "truth", number).exists()]
+    with side_by_side(partial(_write_picture, folder, recipe, photos), missing) as written:
+        for done, _ in enumerate(written, count - len(missing) + 1):
+            progress(f"Rendering {folder.name}", done, count)
 
 
 def _write_picture(folder: Path, recipe: Recipe, photos: Sequence[Path], number: int) -> None:

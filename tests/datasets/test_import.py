@@ -29,7 +29,10 @@ def coco(name, annotations=(), size=(200, 100)):
     return json.dumps({"images": [image], "annotations": listed, "categories": kinds})
 
 
-SHAPES = [{"bbox": [20, 10, "40", 30]}, {"bbox": [], "segmentation": [[100, 50, 140, 50, 120, 90]]}]
+SHAPES = [
+    {"bbox": [20, 10, "40", 30], "image_id": "7"},
+    {"bbox": [], "segmentation": [[100, 50, 140, 50, 120, 90]]},
+]
 
 
 def voc(name, boxes=()):
@@ -190,6 +193,11 @@ def test_an_unknown_class_is_named_and_can_be_mapped(tmp_path, lay_out, photo, h
             {"train/_annotations.coco.json": coco("b.jpg", [{"bbox": [1, 2, "nan", 4]}])},
             "b.jpg: .* four numbers",
         ),
+        (
+            {"train/_annotations.coco.json": coco("b.jpg", [SHAPES[0] | {"category_id": 1}] * 201)},
+            "more than 200 boxes",
+        ),
+        ({"train/_annotations.coco.json": coco("b.jpg", SHAPES * 2)}, "no category has the id 3"),
         ({"valid/again.json": coco("a.jpg")}, "labelled twice"),
         ({"x.xml": "<annotation"}, "x.xml: not annotations"),
         ({"../escaped.txt": "x"}, "outside its folder"),

@@ -35,3 +35,9 @@ def test_an_unknown_class_is_refused(folder):
     (folder / "data.yaml").write_text("names: [cow]")
     with pytest.raises(HogEyeError, match="leaning_jowler"):
         read_split(folder, "train")
+
+
+def test_a_fault_in_the_description_is_named_with_its_line(folder):
+    (folder / "data.yaml").write_text("names:\n\t0: side")
+    with pytest.raises(HogEyeError, match=r"data\.yaml, line 2: not YAML .*\\t"):
+        read_split(folder, "train")
