@@ -18,7 +18,7 @@ from .torch_graph import run_graph
 _WEIGHT_LEVELS = 64  # either side of zero, as in ONNX Runtime's reduced range
 _SHARES_KEPT = 0.8 ** np.arange(-1, 9)  # of a value's range
 _SAMPLE_SIZE, _BATCH_SIZE = 128, 32
-_PEAK_RATE = 4e-4
+_PEAK_RATE, _WARM_UP_STEPS, _LONGEST_GRADIENT = 4e-4, 20, 1e-3
 _SURE_LOGIT = 5.0
 
 
@@ -42,51 +42,72 @@ class Rounding(NamedTuple):
 
 def tune(graph: onnx.GraphProto, layers: Sequence[onnx.NodeProto], tuning: Tuning) -> dict[str, Rounding]:
     """Changes the graph's weights to suit the rounding of `layers`. Gives that of each of their outputs."""
-    exact = {each.name: torch.tensor(numpy_helper.to_array(each)) for each in graph.initializer}
-    weighted = [node for node in graph.node if node.op_type in ("Conv", "MatMul", "Gemm")]
-    # The axes within one filter, for each tensor of weights or biases.
-    axes = {
-        name: [0] if node.op_type == "MatMul" else list(range(1, exact[name].ndim)) or [0]
-        for node in weighted
-        for name in node.input[1:]
-    }
-    filters = [node.input[1] for node in weighted if node in layers]
-
-    def answers(
-        pictures: Array, weights: dict[str, Tensor], changes: Mapping[str, Callable[[Tensor], Tensor]]
-    ) -> list[Tensor]:
-        values = run_graph(graph, weights | {graph.input[0].name: torch.from_numpy(pictures)}, changes)
-        return [torch.tanh(values[output.name] / _SURE_LOGIT) for output in graph.output]
-
-    watched = {name: _Watched() for name in _rounded_values(layers)}
-    sample = answers(tuning.pictures(0, min(_SAMPLE_SIZE, _BATCH_SIZE * tuning.steps // 8)), exact, watched)
-    spreads = [answer.detach().std() * answer[0].numel() ** 0.5 for answer in sample]
+    weights, watched = _Weights(graph, layers), {name: _Watched() for name in _rounded_values(layers)}
+    sample = tuning.pictures(0, min(_SAMPLE_SIZE, 4 * tuning.steps))
+    answers = _answers(graph, sample, weights.tensors, watched)
+    spreads = [answer.detach().std() * answer[0].numel() ** 0.5 for answer in answers]
     torch.manual_seed(0)
-    torch.autograd.backward(sample, [torch.randn_like(a) / s for a, s in zip(sample, spreads, strict=True)])
-    roundings = {name: each.least_harmful_rounding() for name, each in watched.items()}
-    del watched, sample
+    nudges = [torch.randn_like(answer) / spread for answer, spread in zip(answers, spreads, strict=True)]
+    torch.autograd.backward(answers, nudges)
+    roundings = {name: watched.pop(name).least_harmful_rounding() for name in list(watched)}
 
-    # Changes are shares of each filter's own size, since those are far apart.
-    sizes = {name: exact[name].square().mean(axes[name], keepdim=True).sqrt() for name in axes}
-    changes = {name: torch.zeros_like(exact[name], requires_grad=True) for name in axes}
-    optimiser = torch.optim.Adam(changes.values(), betas=(0.9, 0.99), fused=True)
+    optimiser = torch.optim.Adam(weights.changes.values(), betas=(0.9, 0.99), fused=True)
     for step in range(1, tuning.steps + 1):
-        weights = exact | {name: exact[name] + sizes[name] * changes[name] for name in axes}
-        weights |= {name: _rounded(weights[name], axes[name]) for name in filters}
         pictures = tuning.pictures(step, _BATCH_SIZE)
-        pairs = zip(answers(pictures, weights, roundings), answers(pictures, exact, {}), spreads, strict=True)
-        misses = [(given - wanted).flatten(1).norm(dim=1).mean() / spread for given, wanted, spread in pairs]
+        wanted = _answers(graph, pictures, weights.tensors, {})
+        given = _answers(graph, pictures, weights.changed_and_rounded(), roundings)
+        misses = [(a - b).flatten(1).norm(dim=1).mean() for a, b in zip(given, wanted, strict=True)]
         optimiser.zero_grad()
-        torch.stack(misses).sum().backward()
-        torch.nn.utils.clip_grad_norm_(changes.values(), 1e-3)
-        optimiser.param_groups[0]["lr"] = _PEAK_RATE * min(step / 20, 1 - step / tuning.steps)
+        (torch.stack(misses) / torch.stack(spreads)).sum().backward()
+        torch.nn.utils.clip_grad_norm_(weights.changes.values(), _LONGEST_GRADIENT)
+        optimiser.param_groups[0]["lr"] = _PEAK_RATE * min(step / _WARM_UP_STEPS, 1 - step / tuning.steps)
         optimiser.step()
         tuning.progress("Rounding to 8 bits", step, tuning.steps)
+    tuned = weights.changed()
     for each in graph.initializer:
-        if (name := each.name) in axes:
-            tuned = exact[name] + sizes[name] * changes[name].detach()
-            each.CopyFrom(numpy_helper.from_array(tuned.numpy(), name))
+        each.CopyFrom(numpy_helper.from_array(tuned[each.name].detach().numpy(), each.name))
     return roundings
+
+
+def _answers(
+    graph: onnx.GraphProto,
+    pictures: Array,
+    weights: dict[str, Tensor],
+    changes: Mapping[str, Callable[[Tensor], Tensor]],
+) -> list[Tensor]:
+    """Squashed, since it hardly matters how sure a sure answer is."""
+    values = run_graph(graph, weights | {graph.input[0].name: torch.from_numpy(pictures)}, changes)
+    return [torch.tanh(values[output.name] / _SURE_LOGIT) for output in graph.output]
+
+
+class _Weights:
+    """A graph's own, and what tuning has changed: as shares of each filter's size, which varies widely."""
+
+    def __init__(self, graph: onnx.GraphProto, rounded: Sequence[onnx.NodeProto]) -> None:
+        self.tensors = {each.name: torch.tensor(numpy_helper.to_array(each)) for each in graph.initializer}
+        weighted = [node for node in graph.node if node.op_type in ("Conv", "MatMul", "Gemm")]
+        self._rounded = [node.input[1] for node in weighted if node in rounded]
+        self._filter_axes = {
+            name: [0] if node.op_type == "MatMul" else list(range(1, self.tensors[name].ndim)) or [0]
+            for node in weighted
+            for name in node.input[1:]
+        }
+        self._sizes = {
+            name: self.tensors[name].square().mean(axes, keepdim=True).sqrt()
+            for name, axes in self._filter_axes.items()
+        }
+        self.changes = {
+            name: torch.zeros_like(self.tensors[name], requires_grad=True) for name in self._sizes
+        }
+
+    def changed(self) -> dict[str, Tensor]:
+        return self.tensors | {
+            name: self.tensors[name] + self._sizes[name] * change for name, change in self.changes.items()
+        }
+
+    def changed_and_rounded(self) -> dict[str, Tensor]:
+        weights = self.changed()
+        return weights | {name: _rounded(weights[name], self._filter_axes[name]) for name in self._rounded}
 
 
 def _rounded_values(layers: Sequence[onnx.NodeProto]) -> list[str]:

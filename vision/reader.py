@@ -40,7 +40,6 @@ class Reader:
         """One thread is best where other work keeps the cores busy."""
         self.weights = weights
         self.repaint: Repaint | None = None  # what it has been taught of its owner's pigs
-        # The largest first: the others then fit into the memory that opening it has freed.
         self._pose_network = PoseNetwork(weights / runtime.POSE_NETWORK_FILE, threads)
         quick_detector = Detector(weights / runtime.QUICK_DETECTOR_FILE, threads)
         detector = Detector(weights / runtime.DETECTOR_FILE, threads)

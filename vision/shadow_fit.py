@@ -115,9 +115,7 @@ class _Table:
         cells = ((layers * len(lamps) + np.arange(len(lamps))[:, None]) * side + y) * side + x
         counts = np.bincount(cells.ravel(), minlength=count * len(lamps) * side**2).astype(np.float32)
         scales = self._foreshortening * np.hypot(1, abs(lamps)) / _OPAQUE * every / cell**2
-        return (
-            counts.reshape(count, -1, side, side)[..., 1:-1, 1:-1] * scales.astype(np.float32)[:, None, None]
-        )
+        return counts.reshape(count, -1, side, side)[..., 1:-1, 1:-1] * np.float32(scales[:, None, None])
 
 
 def _parts(points: Array) -> tuple[Array, Array]:

@@ -45,9 +45,7 @@ class ThrowFollower:
         self.tray, self.mirrored = tray, mirrored  # may be changed between frames
         self._tray_in_use: TrayChoice | None = None
         self._was_mirrored = mirrored
-        self.frame: Frame | None = (
-            None  # the last one given, as readings describe it; None if it was passed over
-        )
+        self.frame: Frame | None = None  # the newest, as readings describe it, unless it was passed over
         self.phase = Phase.READY
         self._watch: Watch | None = None
         self._start = 0.0

@@ -4,6 +4,7 @@ import { address, send } from "./link.js";
 import { tell } from "./toast.js";
 
 const DOUBLE_TAP = 450;
+const LONGEST_TURN = 5000; // A request that hangs holds up the next for no longer.
 let latest = { request: "", time: -Infinity };
 let typed = "";
 let inTurn = Promise.resolve();
@@ -34,7 +35,11 @@ function post(source, fields, time) {
   if (request === latest.request && time - latest.time < DOUBLE_TAP) return;
   latest = { request, time };
   const [seen, sheet] = [document.getElementById("now")?.dataset.at, source.closest(".sheet")];
-  inTurn = inTurn.then(() => carryOut(source, body, request, seen, sheet));
+  const done = inTurn.then(() => carryOut(source, body, request, seen, sheet));
+  inTurn = new Promise((next) => {
+    done.finally(next);
+    setTimeout(next, LONGEST_TURN);
+  });
 }
 
 async function carryOut(source, body, request, seen, sheet) {
