@@ -89,6 +89,13 @@ class History:
             for hop, later in zip(self.hops, self.hops[2:], strict=False)
         )
 
+    def rolled_for(self) -> float:
+        """The seconds of the last unbroken run of hops."""
+        start = end = self.hops[-1].time if self.hops else 0
+        for hop in reversed(self.hops):
+            start = hop.time if start - hop.time < 2 * _LONGEST_LEG else start
+        return end - start
+
     def came_from_a_hand(self, pig: Box, rest: float) -> bool:
         """Whether a hand was at the pig as it stopped, or it was there as soon as a hand had gone."""
         touches = [time for time, seen in self._seen if time <= rest + 0.1 and seen.hand_near(pig, _REACH)]

@@ -9,6 +9,7 @@ from .arrivals import Arrival
 
 # Seconds after a verdict in which the same throw may go on: with any pig, a missing one, or one that topples.
 _SOONEST_RETHROW, _LATEST_SECOND_PIG, _LATEST_TOPPLE = 0.6, 1.8, 4.0
+_USUAL_ROLL = 1.0  # seconds: after a longer one, as in slow motion, those are longer too
 
 
 class Caller:
@@ -16,6 +17,7 @@ class Caller:
         self.next_id = 1
         self.set_down = False  # whether pigs have been moved by hand since the last throw
         self._last: Throw | None = None
+        self._slowness = 1.0  # of the last throw
 
     def call(
         self,
@@ -25,19 +27,17 @@ class Caller:
         exits: int,
         lost: bool,
         picked_up: bool,
+        rolled_for: float,
     ) -> Throw | None:
         """`exits` things flew out of view. A `lost` pig flew, but came to rest nowhere in sight."""
         last, flew = self._last, Arrival.THROWN in arrivals
         by_hand = Arrival.PLACED in arrivals or Arrival.TURNED in arrivals
         if last and not picked_up and not self.set_down:
             since, was_short = time - last.time, len(last.reading.hogs) < min(len(reading.hogs), 2)
-            toppled = (
-                (Arrival.KNOCKED in arrivals or (exits > 0 and len(reading.hogs) < 2))
-                and not flew
-                and not by_hand
-            )
+            fell = Arrival.KNOCKED in arrivals or _lie_otherwise(reading.hogs, last.reading.hogs)
+            toppled = (fell or (exits > 0 and len(reading.hogs) < 2)) and not flew and not by_hand
             latest = _LATEST_TOPPLE if toppled else _LATEST_SECOND_PIG if was_short else _SOONEST_RETHROW
-            if since < latest and (flew or toppled or (was_short and by_hand)):
+            if since < latest * self._slowness and (flew or toppled or (was_short and by_hand)):
                 amended = _amended(last, time, _accounted(reading, exits + last.reading.gone), flew)
                 self._last = amended or last
                 return amended
@@ -50,12 +50,19 @@ class Caller:
             self.next_id, time, _accounted(reading, exits), thrown, Arrival.KNOCKED in arrivals
         )
         self.next_id, self.set_down = self.next_id + 1, False
+        self._slowness = max(rolled_for / _USUAL_ROLL, 1)
         return self._last
 
 
 def _throw(number: int, time: float, reading: Reading, thrown: Sequence[bool], jostled: bool) -> Throw:
     flags = (*thrown, *[False] * len(reading.hogs[2:]), *[True] * reading.gone)
     return Throw(number, time, reading, flags, jostled)
+
+
+def _lie_otherwise(now: Sequence[SeenHog], before: Sequence[SeenHog]) -> bool:
+    """A pig may tip over so slowly that it looks the same from each rest to the next."""
+    is_sure = len(now) == len(before) and all(hog.confidence >= SURE for hog in now)
+    return is_sure and sorted(hog.pose for hog in now) != sorted(hog.pose for hog in before)
 
 
 def _accounted(reading: Reading, exits: int) -> Reading:
