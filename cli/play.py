@@ -40,6 +40,7 @@ def play(
     """Watch the table and play in the browser."""
     from contextlib import closing
 
+    from ..core.heap import share_one_heap
     from ..server.log.referee import Referee
     from ..server.log.store import Store
     from ..server.serve import serve
@@ -52,6 +53,7 @@ def play(
         if not no_browser:
             open_in_browser(links[Role.TABLE])
 
+    share_one_heap()
     folder = data_folder(data_dir)
     with closing(Store(folder)) as store:
         if new_links:
