@@ -3,7 +3,7 @@
 import os
 import threading
 import time
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -43,7 +43,7 @@ class Evening:
         self._rng, self._lying, self._last_id = np.random.default_rng(1), [], 0
         self.litter = Litter(self._rng, sculpt(0), odd_share=0)
         self._frames, self.pages = [self._jpeg([])], []
-        evening, self._last_tap = self, None
+        evening, self._tapped_at = self, {}
 
         class Stream(BaseHTTPRequestHandler):
             def do_GET(self):
@@ -140,18 +140,21 @@ class Evening:
             expect(page.locator("#now")).to_have_attribute("data-at", at)
 
     def tap(self, page, name, within="body", exact=True):
-        if self._last_tap == (page, name):
-            page.wait_for_timeout(500)  # or it would be a double tap
-        self._last_tap = page, name
-        with page.expect_response(is_a_post) as answer:
+        with self._acting(page):
             page.locator(within).get_by_role("button", name=name, exact=exact).click()
-        assert answer.value.ok, answer.value.text()
-        self.catch_up()
 
     def press(self, page, *keys):
-        with page.expect_response(is_a_post) as answer:
+        with self._acting(page):
             for key in keys:
                 page.keyboard.press(key)
+
+    @contextmanager
+    def _acting(self, page):
+        # Any sooner after this page's last request, the same one again would be a double tap.
+        page.wait_for_timeout(1000 * max(self._tapped_at.get(page, 0) + 0.5 - time.monotonic(), 0))
+        with page.expect_response(is_a_post) as answer:
+            yield
+        self._tapped_at[page] = time.monotonic()
         assert answer.value.ok, answer.value.text()
         self.catch_up()
 
