@@ -28,7 +28,7 @@ class DetectorSamples:
     def _sample(self, rng: Rng) -> tuple[Array, Array]:
         photo, pigs = pick(rng, self._tiles)
         least = max([_SIDE / TILE, *(min(1, 10 / pig.span) for pig in pigs)])
-        # A box doesn't care which side is which, so here alone a pig may be mirrored.
+        # A box doesn't care which side is which, so here a pig may be mirrored.
         scales = log_uniform(rng, least, 1.2) * np.exp(rng.normal(0, 0.05, 2)) * (pick(rng, (-1, 1)), 1)
         linear = turn_about_z(pick(rng, (0, 0, 0, 1, 2, 3)) * np.pi / 2)[:2, :2] * scales
         reach = _SIDE / 2 / abs(scales) - 4

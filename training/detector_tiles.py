@@ -75,9 +75,8 @@ def read_tiles(folder: Path) -> dict[Path, list[Box]]:
     """Those to train on, with their pigs."""
     tiles = {}
     for labels in sorted((folder / "labels" / "train").iterdir()):
-        rows = np.array(labels.read_text().split(), float).reshape(-1, 5)[:, 1:] * TILE
-        corners = np.hstack([rows[:, :2] - rows[:, 2:] / 2, rows[:, :2] + rows[:, 2:] / 2])
-        tiles[folder / "images" / "train" / f"{labels.stem}.jpg"] = [Box(*row) for row in corners.tolist()]
+        pigs = [Box(*(edge * TILE for edge in shares)) for _, shares in yolo.read_shapes(labels, {0: "pig"})]
+        tiles[folder / "images" / "train" / f"{labels.stem}.jpg"] = pigs
     return tiles
 
 

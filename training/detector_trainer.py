@@ -63,7 +63,7 @@ def train_detector(folder: Path, description: Path, epochs: int, seed: int, prog
             "mosaic": 0.3,
             "close_mosaic": 1,
             "scale": 0.25,
-            # A box doesn't care which side is which, so here alone a pig may be mirrored.
+            # A box doesn't care which side is which, so here a pig may be mirrored.
             "fliplr": 0.5,
             "flipud": 0.2,
             "plots": False,

@@ -14,6 +14,7 @@ from .placing import Lens, Placed, gap_between
 from .poses import Posed
 
 _CLEAR_GAP = 0.3  # outlines further apart than this share of a pig's length leave nothing to judge
+_FAR_APART = 2  # spans between two middles, past which the outlines needn't be measured
 # The log odds of touching, fitted on simulated pairs.
 _AT_NO_GAP, _PER_MILLIMETRE, _NETWORK_WEIGHT = 2.9, -2.2, 0.77
 # In play, a hair's gap is as common as a touch and looks the same. So odds of touching count for this power.
@@ -61,7 +62,7 @@ def contact_chances(first: Posed, second: Posed, meeting: Meeting, normal: Array
 
 def _are_close(first: Sighting, second: Sighting) -> bool:
     clear = _CLEAR_GAP * max(first.box.span, second.box.span)
-    return first.box.apart(second.box) < 2 and _outline_gap(first.outline, second.outline) < clear
+    return first.box.apart(second.box) < _FAR_APART and _outline_gap(first.outline, second.outline) < clear
 
 
 def _outline_gap(first: Array, second: Array) -> float:

@@ -83,8 +83,8 @@ class _Table:
         along = turn_between(np.array([0, 0, -1.0]), up)[:, :2].T
         self._axes = patch.to_cells(feet.mean(axis=0) + along) - patch.to_cells(feet.mean(axis=0))
         self._foreshortening = max(abs((self._axes[0].conjugate() * self._axes[1]).imag), 0.2)
-        # A first search, among all the lamps, in cells twice as wide and with a third of the points.
-        rough = np.minimum(self._thickness(_LAMPS, 0, cell=2, every=3)[0], 1)
+        # A first search, among all the lamps.
+        rough = np.minimum(self._thickness(_LAMPS, rough=True)[0], 1)
         misfits = patch.misfits(_blurred(rough, 1.3))
         self._lamp, self.rough_misfit = _LAMPS[misfits.argmin()], float(misfits.min())
 
@@ -98,19 +98,20 @@ class _Table:
         return float(self._misfits(np.array([lamp]), _SOFTNESSES).min())
 
     def _misfits(self, lamps: Array, softnesses: Sequence[Sequence[float]]) -> Array:
-        thickness = self._thickness(lamps, self._layers)
+        thickness = self._thickness(lamps, rough=False)
         smooth = cv2.GaussianBlur(thickness.reshape(-1, _SIDE), (3, 3), 0.6).reshape(thickness.shape)
         low, middle, high = (np.minimum(up_to, 1) for up_to in accumulate(smooth))
         layers = low, middle - low, high - middle
         return self._patch.misfits(np.array([sum(map(_blurred, layers, soft)) for soft in softnesses]))
 
-    def _thickness(self, lamps: Array, layers: Array | int, cell: int = 1, every: int = 1) -> Array:
+    def _thickness(self, lamps: Array, rough: bool) -> Array:
         """For each layer, lamp and cell, how much pig is in the light's way. 1 is opaque."""
+        # A rough one has one layer, cells twice as wide, and a third of the points.
+        layers, count, cell, every = (0, 1, 2, 3) if rough else (self._layers, len(_LAYER_TOPS) + 1, 1, 1)
         slants = (self._axes @ _parts(lamps) / cell).astype(np.complex64)
         feet, heights = self._feet[::every] / cell, self._heights[::every]
         spots = feet.astype(np.complex64) + np.outer(slants, heights.astype(np.float32))
         side = _SIDE // cell + 2  # with a margin, to take what falls outside
-        count = 1 if isinstance(layers, int) else len(_LAYER_TOPS) + 1
         x, y = (np.clip(axis + side / 2, 0, side - 1).astype(int) for axis in _parts(spots))
         cells = ((layers * len(lamps) + np.arange(len(lamps))[:, None]) * side + y) * side + x
         counts = np.bincount(cells.ravel(), minlength=count * len(lamps) * side**2).astype(np.float32)

@@ -174,7 +174,9 @@ class Referee:
 
     def _revise(self, asker: Asker, what: list[Any], change: _Change, is_undo: bool = False) -> str | None:
         with self._lock:
-            before, at, after = self.position, self._request(asker, what, change), self.position
+            before = self.position
+            at = self._request(asker, what, change)
+            after = self.position
         if at and (throw := (before if is_undo else after).entry.corrects):
             for follower in self.correction_followers:
                 follower(throw)
