@@ -1,5 +1,6 @@
 """Keeps out other web pages, which can reach the port but can't forge two headers; and floods."""
 
+import asyncio
 import re
 import time
 from collections.abc import Mapping
@@ -12,6 +13,8 @@ from starlette.websockets import WebSocketClose
 MOST_BYTES, MOST_SOCKETS = 16_384, 64
 # Each address may spend so many points a second, and save up a burst. Reading costs 1.
 _RATE, _BURST, _WRITE_COST = 200, 1000, 5
+# Past that a request waits its turn, so only a flood of many at once is refused.
+_LONGEST_WAIT = 1.0  # seconds
 _MOST_ADDRESSES = 1000
 # Any other name could be an outside one that has been pointed at this machine.
 _LOOPBACK_HOST = re.compile(r"(127\.0\.0\.1|localhost)(:\d+)?")
@@ -28,7 +31,7 @@ class Guard:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         is_socket = scope["type"] == "websocket"
-        if scope["type"] != "lifespan" and (refusal := self._refusal(scope)):
+        if scope["type"] != "lifespan" and (refusal := await self._refusal(scope)):
             return await (
                 WebSocketClose() if is_socket else JSONResponse({"detail": refusal[1]}, refusal[0])
             )(scope, receive, send)
@@ -38,7 +41,7 @@ class Guard:
         finally:
             self._sockets -= is_socket
 
-    def _refusal(self, scope: Scope) -> tuple[int, str] | None:
+    async def _refusal(self, scope: Scope) -> tuple[int, str] | None:
         headers = Headers(scope=scope)
         host, length = headers.get("host", ""), headers.get("content-length", "0")
         # An image or a script is fetched with no Origin.
@@ -55,16 +58,20 @@ class Guard:
         most = self._uploads.get(scope["path"], MOST_BYTES)
         if "transfer-encoding" in headers or not length.isdecimal() or int(length) > most:
             return 413, f"A request must state its length, which is at most {most:,} bytes."
-        if (scope["type"] == "websocket" and self._sockets >= MOST_SOCKETS) or not self._can_pay(scope):
+        if not await self._gets_a_turn(scope) or (
+            scope["type"] == "websocket" and self._sockets >= MOST_SOCKETS
+        ):
             return 429, "Too much at once. Try again in a moment."
         return None
 
-    def _can_pay(self, scope: Scope) -> bool:
+    async def _gets_a_turn(self, scope: Scope) -> bool:
         now, address = time.monotonic(), (scope.get("client") or ("",))[0]
         if len(self._paid_up) > _MOST_ADDRESSES:
             self._paid_up = {known: until for known, until in self._paid_up.items() if until > now}
         cost = 1 if scope.get("method", "GET") == "GET" else _WRITE_COST
         until = max(self._paid_up.get(address, now), now) + cost / _RATE
-        if affordable := until - now <= _BURST / _RATE:
-            self._paid_up[address] = until
-        return affordable
+        if (wait := until - now - _BURST / _RATE) > _LONGEST_WAIT:
+            return False
+        self._paid_up[address] = until
+        await asyncio.sleep(wait)
+        return True

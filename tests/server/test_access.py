@@ -145,6 +145,11 @@ def test_only_a_page_that_knows_the_secret_may_frame_the_overlay(server):
     assert can_be_framed(f"/overlay?key={server.keys.signed('overlay')}")
 
 
+def test_a_hasty_client_waits_its_turn_and_loses_nothing(server, monkeypatch):
+    monkeypatch.setattr(guard, "_BURST", 0)
+    assert {server.post("actions/pig_out").status_code for _ in range(10)} == {204}
+
+
 def test_requests_are_limited_in_size_and_rate(server, monkeypatch):
     assert server.post("actions/create_pig", {"name": "x" * 20_000}).status_code == 413
     assert server.client.post("/api/undo", content=iter([b"{}"])).status_code == 413
