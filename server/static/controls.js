@@ -49,18 +49,24 @@ async function carryOut(source, body, request, seen, sheet) {
     const at = positionFor(request, seen) ?? (await (await fetch(address("/api/state"))).json()).at;
     const attempt = () => send("POST", source.dataset.post, body, { at });
     const answer = await attempt().catch(attempt); // The server carries a request out only once.
-    if (!answer.ok) return tell((await answer.json()).detail);
+    if (!answer.ok) return failed(request, (await answer.json()).detail);
     const to = answer.headers.get("HogEye-At");
     if (to) ownMoves.set(at, { request, to });
     if (answer.status === 200) tell((await answer.json()).message, "news");
   } catch {
-    return tell("HogEye can't be reached, so that may not have been done.");
+    return failed(request, "HogEye can't be reached, so that may not have been done.");
   } finally {
     document.body.ariaBusy = false;
   }
   if (!seen) return location.reload();
   source.reset?.();
   if (sheet?.isConnected) sheet.togglePopover(false);
+}
+
+// Trying again after a failure is no double tap.
+function failed(request, reason) {
+  if (latest.request === request) latest.time = -Infinity;
+  tell(reason);
 }
 
 document.addEventListener("click", ({ target, detail, timeStamp }) => {

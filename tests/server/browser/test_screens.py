@@ -89,6 +89,17 @@ def test_a_refusal_is_told_and_keeps_what_was_typed(start, open_page):
     expect(page.locator("h1")).to_have_text("Lady B")
 
 
+def test_a_refused_tap_can_be_tried_again_at_once(start, open_page):
+    page = open_page(start().address + "swineherd")
+    page.evaluate("Object.defineProperty(Event.prototype, 'timeStamp', {value: 0}); 0")
+    page.route("**/api/actions/*", lambda route: route.fulfill(status=422, json={"detail": "No."}), times=1)
+    page.get_by_role("button", name="Pigging out").click()
+    expect(page.locator("#toast")).to_have_text("No.")
+    with page.expect_response(lambda response: response.request.method == "POST") as answer:
+        page.get_by_role("button", name="Pigging out").click()
+    assert answer.value.ok
+
+
 def test_a_celebration_respects_reduced_motion_and_sound_can_be_muted(start, open_page):
     server = start()
     lively, calm = open_page(server.address), open_page(server.address, reduced_motion="reduce")
