@@ -3,10 +3,10 @@
 import os
 import subprocess
 import sys
-from pathlib import Path
 
 import cv2
 import httpx
+import psutil
 import pytest
 
 WATCHED = """
@@ -35,12 +35,8 @@ main()
 
 def outside_peers(process):
     """Of its sockets, a native library's among them."""
-    own = {
-        os.path.realpath(link).rpartition("[")[2][:-1] for link in Path(f"/proc/{process.pid}/fd").iterdir()
-    }
-    tables = (Path("/proc/net", kind) for kind in ("tcp", "udp", "tcp6", "udp6"))
-    rows = [line.split() for table in tables if table.exists() for line in table.read_text().splitlines()[1:]]
-    return {row[2].split(":")[0] for row in rows if row[9] in own} - {"00000000", "0100007F"}
+    peers = {each.raddr.ip for each in psutil.Process(process.pid).net_connections() if each.raddr}
+    return peers - {"127.0.0.1"}
 
 
 @pytest.fixture

@@ -27,6 +27,7 @@ def corners(page):
 def test_a_corner_can_be_dragged_and_a_tray_drawn_and_the_choice_is_kept(play, page, clip):
     page.goto((table := play("--source", clip)).address)
     expect(page.locator("#tray circle")).to_have_count(4)
+    expect(page.locator("#picture")).to_have_attribute("width", "1280")  # The corners move until it is drawn.
     found = corners(page)
     page.locator("#tray circle").first.drag_to(
         page.locator("#picture"), target_position={"x": 820, "y": 470}, force=True

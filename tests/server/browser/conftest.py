@@ -1,6 +1,7 @@
 """A simulated camera that throws what a test tells it to, and the screens around it."""
 
 import os
+import sys
 import threading
 import time
 from contextlib import contextmanager, suppress
@@ -22,6 +23,15 @@ from hogeye.datasets.sim.stage import Stage
 from hogeye.rules.hogs import Pose
 
 SPOTS = [(-40, 5), (35, 10), (0, -25)]
+# The dice are seeded, and the camera's time is counted in frames, so a busy machine plays the same game.
+REPEATABLE = """
+import random, secrets
+from hogeye.cli.main import main
+from hogeye.vision import sources
+secrets.randbelow = random.Random(0).randrange
+sources._newest = lambda pictures, name: (sources.Frame(each, n / 10) for n, each in enumerate(pictures))
+main()
+"""
 SIZES = {"phone": (390, 844), "tablet": (1024, 768), "laptop": (1440, 900), "tv": (1920, 1080)}
 
 
@@ -135,9 +145,9 @@ class Evening:
 
     def catch_up(self):
         """Until every open screen shows the game as it stands."""
-        at = self.server.state_when(bool)["at"]
-        for page in self.pages:
-            expect(page.locator("#now")).to_have_attribute("data-at", at)
+        self.server.state_when(
+            lambda state: all(page.get_attribute("#now", "data-at") == state["at"] for page in self.pages)
+        )
 
     def tap(self, page, name, within="body", exact=True):
         with self._acting(page):
@@ -166,7 +176,10 @@ class Evening:
             self.tap(page, true[0], "#question")
 
     def _start(self, port):
-        self.server = self._play("--source", f"http://127.0.0.1:{self.camera.server_port}/", port=port)
+        source = f"http://127.0.0.1:{self.camera.server_port}/"
+        self.server = self._play(
+            "--source", source, port=port, program=(sys.executable, "-P", "-c", REPEATABLE)
+        )
         self.server.state_when(lambda state: state["has_tray"])
 
     def _jpeg(self, pigs):

@@ -110,6 +110,7 @@ def test_boxes_are_drawn_moved_deleted_and_undone_and_outlast_a_kill(studio, one
     ] > 180
     for key in ("Delete", "z", "p", "c", "Enter", "u", "u", "u", "Control+z", "Enter"):
         page.keyboard.press(key)
+    wait_for(lambda: page.dataset.picture(1), lambda picture: picture.version == edited.version + 9)
     expect(page.locator("#counts")).to_have_text("1 confirmed, 0 to go")
     page.process.kill()
     assert studio().dataset.pictures(Status.CONFIRMED)[0].labels == edited.labels
@@ -123,8 +124,11 @@ def test_a_second_tab_cant_overwrite_a_confirmed_label_unawares(studio, one_phot
     for key in ("5", "Enter"):
         first.keyboard.press(key)
     expect(first.locator("#counts")).to_contain_text("1 confirmed")
-    for key in ("3", "Enter"):
-        second.keyboard.press(key)
+    # At once, so that the second key comes before the answer to the first.
+    second.evaluate(
+        "['3', 'Enter'].map(key => "
+        "document.body.dispatchEvent(new KeyboardEvent('keydown', {key, bubbles: true})))"
+    )
     expect(second.locator("#toast")).to_contain_text("changed elsewhere")
     expect(second.locator("#status")).to_have_text("confirmed")
     assert first.dataset.picture(1).labels.hogs[0].pose == "snouter"
