@@ -24,12 +24,12 @@ def data_folder(chosen: Path | None) -> Path:
     return chosen or user_data_path("hogeye", appauthor=False)
 
 
-def open_reader(weights: Path | None, lessons: Path | None, threads: int = 2) -> "Reader":
+def open_reader(weights: Path | None, lessons: Path | None, threads: int | None = None) -> "Reader":
     """`lessons` is the data folder whose lesson to use."""
-    from ..models.runtime import SHIPPED_WEIGHTS
+    from ..models.runtime import SHIPPED_WEIGHTS, THREADS
     from ..vision.reader import Reader
 
-    reader = Reader(weights or SHIPPED_WEIGHTS, threads)
+    reader = Reader(weights or SHIPPED_WEIGHTS, threads or THREADS)
     if lessons:
         from ..training.lessons import recall_lesson
 

@@ -31,12 +31,10 @@ class Source:
 
 def open_source(wanted: str) -> Source:
     """`wanted` is `demo`, a URL, a file, or a camera's index or name."""
+    if "://" in wanted:
+        return _stream(wanted)
     if not means_a_camera(wanted):
-        return (
-            _stream(wanted)
-            if "://" in wanted
-            else _file(DEMO_CLIP if wanted == DEMO else Path(wanted), wanted)
-        )
+        return _file(DEMO_CLIP if wanted == DEMO else Path(wanted), wanted)
     wanted = _DEVICE.sub("", wanted)
     if camera := find_camera(wanted):
         return _camera(camera)

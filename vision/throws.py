@@ -11,7 +11,7 @@ from ..rules.hogs import Place
 from .arrivals import Arrival
 from .memory import Memory
 from .spots import NEAR, StillPig
-from .verdicts import Caller
+from .verdicts import Caller, Course
 from .watch import Eye, Watch
 
 REST_SECONDS = 0.19
@@ -138,9 +138,8 @@ class ThrowFollower:
             return None  # A shadow has passed for the pig that is still on its way.
         placed, next_id = Arrival.PLACED in arrivals, self._caller.next_id
         lost = len(pigs) < 2 and not placed and _has_lost_a_pig(watch)
-        throw = self._caller.call(
-            watch.frame.time, reading, arrivals, _exits(watch), lost, picked_up, watch.history.rolled_for()
-        )
+        course = Course(arrivals, _exits(watch), lost, picked_up, watch.history.rolled_for())
+        throw = self._caller.call(watch.frame.time, reading, course)
         # Only a new throw teaches the slant, or pigs that lie there would count again and again.
         if throw and throw.id == next_id:
             watch.memory = memory

@@ -1,7 +1,7 @@
 """Calling throws: whether what has just settled is a new one, more of the last, or none."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from ..core.reading import SURE, Doubt, Reading, SeenHog, Throw
 from ..rules.hogs import Place
@@ -12,6 +12,17 @@ _SOONEST_RETHROW, _LATEST_SECOND_PIG, _LATEST_TOPPLE = 0.6, 1.8, 4.0
 _USUAL_ROLL = 1.0  # seconds: after a longer one, as in slow motion, those are longer too
 
 
+@dataclass(frozen=True)
+class Course:
+    """What was seen to happen since the table last settled."""
+
+    arrivals: Sequence[Arrival]  # of each pig at rest
+    exits: int = 0  # how many things flew out of view
+    lost: bool = False  # a pig flew, but came to rest nowhere in sight
+    picked_up: bool = False
+    rolled_for: float = 0.0  # seconds
+
+
 class Caller:
     def __init__(self) -> None:
         self.next_id = 1
@@ -19,20 +30,11 @@ class Caller:
         self._last: Throw | None = None
         self._slowness = 1.0  # of the last throw
 
-    def call(
-        self,
-        time: float,
-        reading: Reading,
-        arrivals: Sequence[Arrival],
-        exits: int,
-        lost: bool,
-        picked_up: bool,
-        rolled_for: float,
-    ) -> Throw | None:
-        """`exits` things flew out of view. A `lost` pig flew, but came to rest nowhere in sight."""
+    def call(self, time: float, reading: Reading, course: Course) -> Throw | None:
+        arrivals, exits = course.arrivals, course.exits
         last, flew = self._last, Arrival.THROWN in arrivals
         by_hand = Arrival.PLACED in arrivals or Arrival.TURNED in arrivals
-        if last and not picked_up and not self.set_down:
+        if last and not course.picked_up and not self.set_down:
             since, was_short = time - last.time, len(last.reading.hogs) < min(len(reading.hogs), 2)
             fell = Arrival.KNOCKED in arrivals or _lie_otherwise(reading.hogs, last.reading.hogs)
             toppled = (fell or (exits > 0 and len(reading.hogs) < 2)) and not flew and not by_hand
@@ -41,7 +43,7 @@ class Caller:
                 amended = _amended(last, time, _accounted(reading, exits + last.reading.gone), flew)
                 self._last = amended or last
                 return amended
-        if not flew and not lost:
+        if not flew and not course.lost:
             self.set_down |= by_hand
             return None
         # A pig that the hand hid as it fell came with the one that was seen to fly.
@@ -50,7 +52,7 @@ class Caller:
             self.next_id, time, _accounted(reading, exits), thrown, Arrival.KNOCKED in arrivals
         )
         self.next_id, self.set_down = self.next_id + 1, False
-        self._slowness = max(rolled_for / _USUAL_ROLL, 1)
+        self._slowness = max(course.rolled_for / _USUAL_ROLL, 1)
         return self._last
 
 

@@ -81,8 +81,6 @@ class Watch:
         due = frame.time - self._glanced_at >= (_DOZING_GLANCE_PAUSE if self.is_dozing else _GLANCE_PAUSE)
         if due or not self.is_dozing:
             self._look(changed, due)
-        if self._surveyed_at == -math.inf:
-            self._survey()
         self._keep_up()
 
     def _look(self, changed: bool, due: bool) -> None:
@@ -120,7 +118,7 @@ class Watch:
 
     def use_tray(self, finds_tray: bool, drawn: Tray | None) -> None:
         self.memory = replace(self.memory, finds_tray=finds_tray, pen=drawn, survey=None)
-        self._surveyed_at = -math.inf
+        self._surveyed_at = self._glanced_at = -math.inf
         self._set_spares([])
 
     def _note_changes(self, comparable: bool) -> None:

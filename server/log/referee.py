@@ -143,7 +143,7 @@ class Referee:
             earlier = here.store.entry(found(here.entry.undo, "There is nothing to undo."))
             return replace(earlier, id=entry.id, request=entry.request, redo=here.entry.id)
 
-        return self._revise(asker, ["undo"], change, is_undo=True)
+        return self._revise(asker, ["undo"], change)
 
     def redo(self, asker: Asker) -> str | None:
         def change(here: Position, who: Who, entry: Entry) -> Entry:
@@ -172,12 +172,13 @@ class Referee:
                 raise Stale
             here.store.mark_opened(chosen(here.store))
 
-    def _revise(self, asker: Asker, what: list[Any], change: _Change, is_undo: bool = False) -> str | None:
+    def _revise(self, asker: Asker, what: list[Any], change: _Change) -> str | None:
         with self._lock:
-            before = self.position
+            before = self.position.entry
             at = self._request(asker, what, change)
-            after = self.position
-        if at and (throw := (before if is_undo else after).entry.corrects):
+            after = self.position.entry
+        revision = before if after.redo == before.id else after  # the one that was undone, or else done
+        if at and (throw := revision.corrects):
             for follower in self.correction_followers:
                 follower(throw)
         return at

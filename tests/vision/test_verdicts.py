@@ -4,12 +4,12 @@ from hogeye.core.geometry import Box
 from hogeye.core.reading import Reading, SeenHog
 from hogeye.rules.hogs import Pose
 from hogeye.vision.arrivals import Arrival
-from hogeye.vision.verdicts import Caller
+from hogeye.vision.verdicts import Caller, Course
 
 
 def call(caller, time, pose, arrival, rolled_for=0.0, confidence=1.0):
     hogs = SeenHog(pose, confidence, Box(0, 0, 50, 50), ()), SeenHog(Pose.SIDE, 1, Box(200, 0, 250, 50), ())
-    return caller.call(time, Reading(hogs), [arrival] * 2, 0, False, False, rolled_for)
+    return caller.call(time, Reading(hogs), Course([arrival] * 2, rolled_for=rolled_for))
 
 
 @pytest.mark.parametrize(("rolled_for", "id"), [(0.8, 2), (3, 1)])
