@@ -14,14 +14,14 @@ from pydantic import BaseModel, Field
 from ...core.crop import Window
 from ...core.errors import HogEyeError
 from ...core.geometry import Box
-from ...core.photos import as_jpeg, read_photo
+from ...core.photos import SUFFIXES, as_jpeg, read_photo
 from ...core.pictures import shrink
 from ...datasets.collection import Collection, Picture
 from ...datasets.labels import Labels, Status
 from ...rules.hogs import Pose
 from ..network import LOOPBACK, listen, run
 from ..web import guarded_app, image_response, page_response, templates
-from .intake import Intake
+from .intake import VIDEO_SUFFIXES, Intake
 
 MOST_UPLOAD_BYTES = 4_000_000_000
 _SHOWN_SIDE, _AHEAD, _CROPS_A_PAGE = 2000, 6, 120
@@ -77,7 +77,8 @@ def create_studio(collection: Collection, intake: Intake) -> FastAPI:
 
     @app.get("/", include_in_schema=False)
     def page() -> Response:
-        return page_response(templates.get_template("studio/label.html").render(folder=collection.folder))
+        template, suffixes = templates.get_template("studio/label.html"), sorted(SUFFIXES | VIDEO_SUFFIXES)
+        return page_response(template.render(folder=collection.folder, suffixes=suffixes))
 
     @app.get("/grid", include_in_schema=False)
     def grid(pose: Pose = Pose.SIDE, page: Annotated[int, Query(ge=1)] = 1) -> Response:

@@ -38,7 +38,7 @@ class Intake:
         self._reader = cache(open_reader)  # only once there is a picture for it, so the page doesn't wait
         self._news, self._filming, self._stopped = Event(), Event(), Event()
         self._threads = list[Thread]()
-        self.problems = deque[str](maxlen=5)
+        self.problems = deque[str](maxlen=200)
         self.jobs = list[str]()  # what is being taken in
 
     def start(self) -> None:

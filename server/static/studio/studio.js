@@ -2,15 +2,16 @@
 
 import { tell } from "../toast.js";
 import * as editor from "./editor.js";
+import { dropped, picked } from "./files.js";
 
 const PLACES = ["inside", "wall", "escaped"];
 const CONTACTS = ["apart", "touching", "piggyback"];
 const ARROWS = { arrowleft: [-1, 0], arrowright: [1, 0], arrowup: [0, -1], arrowdown: [0, 1] };
 const STATUSES = { proposed: "proposed by the model", edited: "edited, not confirmed yet", confirmed: "confirmed" };
-const VIDEO_OR_PHOTO = /(^|\/)[^./][^/]*\.(jpe?g|jfif|png|webp|hei[cf]|bmp|tiff?|mp4|mov|m4v|mkv|webm|avi|ts)$/i;
 const part = (id) => document.getElementById(id);
 const past = []; // for undo: each change's picture, with its labels and status before
 const settled = new Set(); // here, whatever a queue that was on its way says
+const notAdded = new Map(); // from a file's name to why
 let picture = null;
 let upcoming = [];
 let saving = Promise.resolve();
@@ -101,19 +102,24 @@ async function refresh() {
   part("counts").textContent = `${confirmed} confirmed, ${proposed + edited + unread} to go`;
   part("camera").ariaPressed = queue.is_filming;
   part("empty").textContent = queue.is_busy || uploads ? "Looking for pigs…" : "Nothing is left to label. Add photos or videos, or drop them here.";
-  part("problems").replaceChildren(...queue.problems.map((text) => Object.assign(document.createElement("li"), { textContent: text })));
+  const problems = [...notAdded.values(), ...queue.problems];
+  part("problems").replaceChildren(...problems.map((text) => Object.assign(document.createElement("li"), { textContent: text })));
   upcoming = queue.pictures.filter(({ id }) => !settled.has(id) && id !== picture?.id);
   for (const next of upcoming.slice(0, 3)) new Image().src = editor.sourceOf(next);
   if (!picture) show(upcoming[0]);
 }
 
 async function upload(files) {
-  for (const file of files) {
-    uploads++;
-    const name = encodeURIComponent(file.webkitRelativePath || file.name);
-    await request("POST", `/api/upload?name=${name}`, file).catch((error) => tell(error.message));
-    uploads--;
+  if (!files.length) tell("There is no photo or video in that.");
+  uploads++;
+  for (const { name, file } of files) {
+    notAdded.delete(name);
+    await request("POST", `/api/upload?name=${encodeURIComponent(name)}`, file).catch(({ message }) => {
+      notAdded.set(name, message.startsWith(name) ? message : `${name}: ${message}`);
+      tell(notAdded.get(name));
+    });
   }
+  uploads--;
 }
 
 const after = (options, value) => options[(options.indexOf(value) + 1) % options.length];
@@ -172,12 +178,11 @@ document.addEventListener("keydown", (event) => {
   event.preventDefault();
 });
 
-part("files").onchange = ({ target }) => upload([...target.files]);
-part("folder").onchange = ({ target }) => upload([...target.files].filter((file) => VIDEO_OR_PHOTO.test(file.webkitRelativePath)));
+part("files").onchange = part("folder").onchange = ({ target }) => upload(picked(target));
 document.ondragover = (event) => event.preventDefault();
 document.ondrop = (event) => {
   event.preventDefault();
-  upload([...event.dataTransfer.files]);
+  dropped(event.dataTransfer).then(upload, (error) => tell(error.message));
 };
 addEventListener("beforeunload", (event) => (unsaved || uploads) && event.preventDefault());
 addEventListener("resize", draw);

@@ -5,6 +5,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 import cv2
+import numpy as np
 import pytest
 from playwright.sync_api import expect
 
@@ -114,6 +115,28 @@ def test_boxes_are_drawn_moved_deleted_and_undone_and_outlast_a_kill(studio, one
     expect(page.locator("#counts")).to_have_text("1 confirmed, 0 to go")
     page.process.kill()
     assert studio().dataset.pictures(Status.CONFIRMED)[0].labels == edited.labels
+
+
+@pytest.mark.parametrize("by_dropping", [False, True])
+def test_a_large_folder_is_added_whole_and_each_bad_file_stays_listed(studio, tmp_path, by_dropping):
+    (inner := tmp_path / "my pigs/more").mkdir(parents=True)
+    for number in range(250):
+        cv2.imwrite(inner / f"{number}.PNG", np.full((8, 8, 3), number, np.uint8))
+    for name in ("bad.jpg", "worse.jpg", "._0.PNG", "notes.txt"):
+        (inner.parent / name).write_text("no")
+    page = studio()
+    expect(page.locator("#counts")).to_have_text("0 confirmed, 0 to go")
+    if by_dropping:
+        chromium = page.context.new_cdp_session(page)
+        data = {"items": [], "files": [str(inner.parent)], "dragOperationsMask": 1}
+        for stage in ("dragEnter", "dragOver", "drop"):
+            chromium.send("Input.dispatchDragEvent", {"type": stage, "x": 200, "y": 200, "data": data})
+    else:
+        page.locator("#folder").set_input_files(inner.parent)
+    expect(page.locator("#counts")).to_have_text("0 confirmed, 250 to go")
+    expect(page.locator("#problems li")).to_have_count(2)
+    named = sorted(text.split(":")[0] for text in page.locator("#problems li").all_inner_texts())
+    assert named == ["my pigs/bad.jpg", "my pigs/worse.jpg"]
 
 
 def test_a_second_tab_cant_overwrite_a_confirmed_label_unawares(studio, one_photo, open_page):
