@@ -1,6 +1,7 @@
 """Listening on a port, and the address by which phones reach it."""
 
 import errno
+import logging
 import socket
 from ipaddress import ip_address
 
@@ -48,4 +49,7 @@ def run(app: FastAPI, listener: socket.socket) -> None:
         ws_max_size=4096,
         timeout_graceful_shutdown=1,
     )
-    uvicorn.Server(config).run([listener])
+    server = uvicorn.Server(config)
+    # Each request that Ctrl-C cuts short would print a traceback.
+    logging.getLogger("uvicorn.error").addFilter(lambda _: not server.should_exit)
+    server.run([listener])

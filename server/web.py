@@ -11,6 +11,7 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import HTMLResponse, JSONResponse
 from fastapi.staticfiles import StaticFiles
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from starlette.requests import ClientDisconnect
 
 from ..core.errors import HogEyeError
 from ..datasets.collection import Conflict
@@ -44,7 +45,7 @@ def guarded_app(lan: bool, uploads: Mapping[str, int] | None = None) -> FastAPI:
     app = FastAPI(title="HogEye", version=version("hogeye"), docs_url=None, redoc_url=None)
     app.add_middleware(Guard, lan=lan, uploads=uploads)
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
-    for kind in (Refused, HogEyeError, RequestValidationError):
+    for kind in (Refused, HogEyeError, RequestValidationError, ClientDisconnect):
         app.add_exception_handler(kind, _explain)
     return app
 

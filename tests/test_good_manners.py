@@ -3,11 +3,15 @@
 import os
 import subprocess
 import sys
+from contextlib import closing
+from http.client import HTTPConnection
 
 import cv2
 import httpx
 import psutil
 import pytest
+
+from hogeye.vision.sources import DEMO_CLIP
 
 WATCHED = """
 import atexit, sys
@@ -28,6 +32,14 @@ class Capture:
     def read(self): return time.sleep(0.03) or True, numpy.full((72, 128, 3), 90, numpy.uint8)
     def release(self): print("Released", flush=True)
 cv2.VideoCapture, cameras.enumerate_cameras = Capture, lambda _: [types.SimpleNamespace(index=0, name="Cam")]
+from hogeye.cli.main import main
+main()
+"""
+WITH_ENDLESS_VIDEOS = """
+import itertools
+from hogeye.core.video import Video
+frames = Video.frames
+Video.frames = lambda video: itertools.repeat(next(frames(video)))
 from hogeye.cli.main import main
 main()
 """
@@ -85,3 +97,19 @@ def test_ctrl_c_frees_the_camera(play, command, wait_for):
     running.stop()
     assert running.process.returncode in (0, 130)
     assert running.process.stdout.read().endswith("Released\n")
+
+
+@pytest.mark.parametrize("tab_is_closed", [False, True])
+def test_an_upload_that_is_cut_short_leaves_no_trace(play, tmp_path, wait_for, tab_is_closed):
+    studio = play(command="label", program=(sys.executable, "-P", "-c", WITH_ENDLESS_VIDEOS))
+    video = DEMO_CLIP.read_bytes()
+    with closing(HTTPConnection(httpx.URL(studio.address).netloc.decode())) as browser:
+        browser.request(
+            "POST", "/api/upload?name=a.mp4", video, {"Content-Length": len(video) + tab_is_closed}
+        )
+        wait_for(lambda: list(tmp_path.glob("data/my-pigs/.*")), bool)
+        if tab_is_closed:
+            browser.close()
+            wait_for(lambda: list(tmp_path.glob("data/my-pigs/.*")), [].__eq__)
+        studio.stop()
+    assert not studio.process.stderr.read() and not list(tmp_path.glob("data/my-pigs/.*"))

@@ -139,6 +139,9 @@ def create_studio(collection: Collection, intake: Intake) -> FastAPI:
                 await asyncio.to_thread(intake.add_file, path, PurePosixPath(name).parts)
             except HogEyeError as error:
                 raise HogEyeError(str(error).replace(str(path), name)) from error
+            except asyncio.CancelledError:  # Ctrl-C, which would otherwise wait for the end of a long video
+                intake.stop()
+                raise
 
     @app.post("/api/camera", status_code=204)
     def camera(on: Annotated[bool, Body(embed=True)]) -> None:
