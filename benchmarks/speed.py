@@ -61,14 +61,15 @@ def report(what: str, times: list[float], rival: dict[str, float]) -> None:
 
 
 def in_play(reader: Reader, photos: list[Path]) -> list[float]:
-    """Each folder is a game, whose tray has been found before a throw lands."""
+    """Each folder is a game, whose tray and table are looked at between throws."""
     times, memories = [], dict[Path, Memory]()
     for photo in photos:
         memory = reader.survey(picture := read_photo(photo), memories.get(photo.parent, Memory()))
         start = time.perf_counter()
-        reading, memories[photo.parent] = reader.judge(picture, memory)
+        reading, memory = reader.judge(picture, memory)
         reading.as_json("")
         times.append(time.perf_counter() - start)
+        memories[photo.parent] = memory.having_seen(picture, [hog.box for hog in reading.hogs])
     return times
 
 

@@ -95,7 +95,8 @@ def evaluate(
         picture = read_photo((photo := photos[number]).path)
         if fixed_camera:
             memory = reader.survey(picture, memories.get(game) or Memory())
-            reading, memories[game] = reader.judge(picture, memory)
+            reading, memory = reader.judge(picture, memory)
+            memories[game] = memory.having_seen(picture, [hog.box for hog in reading.hogs])
         else:
             reading = reader.read(picture)
         return mark(photo, photo.boxes and photo.boxes(*picture.shape[1::-1]), reading)

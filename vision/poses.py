@@ -13,8 +13,10 @@ from .shadow_fit import shadow_odds
 from .slant import Lie, Slant
 
 # The crop network's word is taken for a common pose that it is sure of, and that the slant agrees with.
-_PLAIN_POSES = [list(Pose).index(pose) for pose in (Pose.SIDE, Pose.SIDE_DOT, Pose.RAZORBACK)]
-_PLAIN_CHANCE, _PLAIN_CRISPNESS = 0.9, 0.5
+_PLAIN_CHANCES = dict.fromkeys((Pose.SIDE, Pose.SIDE_DOT, Pose.RAZORBACK), 0.9)
+# On a known table the pig's rotation is a second witness, so less is asked of the first.
+_PLAIN_CHANCES_IF_KNOWN = dict.fromkeys((*_PLAIN_CHANCES, Pose.TROTTER), 0.75)
+_PLAIN_CRISPNESS = 0.5
 _FIRST_LOOK_ERROR = 8.0  # degrees
 _SETTLED = 0.998  # one second look that leaves this chance needs no turned copies
 _TEMPERATURE = 1.3  # the pose network is this much too sure on real shoots that it has not seen
@@ -43,7 +45,9 @@ def settle_poses(
     ]
     hidden = [0.0] * len(lies)
     chances, learned = slant.weigh(lies)
-    hard = [index for index, pig in enumerate(sightings) if not _is_plain(pig, chances[index], picture)]
+    hard = [
+        index for index, pig in enumerate(sightings) if not _is_plain(pig, chances[index], picture, slant)
+    ]
     for thorough in (False, True):
         if not hard:
             break
@@ -90,16 +94,11 @@ def _cut_off(pig: Sighting, picture: Array) -> float:
     return max((float(np.ptp(stretch, axis=0).max()) / span for stretch in stretches), default=0.0) ** 2
 
 
-def _is_plain(pig: Sighting, chances: Array, picture: Array) -> bool:
+def _is_plain(pig: Sighting, chances: Array, picture: Array, slant: Slant) -> bool:
     pose, (height, width) = int(chances.argmax()), picture.shape[:2]
     at_edge = (
         min(pig.box.left, pig.box.top, width - pig.box.right, height - pig.box.bottom) < 0.05 * pig.box.span
     )
-    sure = pig.pose_chances[pose] >= _PLAIN_CHANCE and chances[pose] >= _SETTLED
-    return (
-        pose in _PLAIN_POSES
-        and sure
-        and pig.crispness >= _PLAIN_CRISPNESS
-        and not at_edge
-        and not pig.neighbour
-    )
+    least = (_PLAIN_CHANCES_IF_KNOWN if slant.is_known else _PLAIN_CHANCES).get(list(Pose)[pose], np.inf)
+    sure = pig.pose_chances[pose] >= least and chances[pose] >= _SETTLED
+    return sure and pig.crispness >= _PLAIN_CRISPNESS and not at_edge and not pig.neighbour

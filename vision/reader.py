@@ -74,8 +74,7 @@ class Reader:
     def judge(self, picture: Array, memory: Memory) -> tuple[Reading, Memory]:
         """Pigs at rest, given what is known of the table; and what is known of it after them."""
         reading, slant = self._settle(picture, memory, memory.trays)
-        memory = replace(memory, slant=slant, pen=reading.tray)
-        return reading, memory.having_seen(picture, [hog.box for hog in reading.hogs])
+        return reading, replace(memory, slant=slant, pen=reading.tray)
 
     def glance(self, picture: Array, memory: Memory, thorough: bool) -> Reading:
         """A quick look, enough to follow pigs that may still be moving. It judges no contact or place."""

@@ -76,13 +76,13 @@ class Slant:
         return float(np.exp(self.chances.sum(axis=1) @ np.log(_LENSES)))
 
     @cached_property
-    def _is_known(self) -> bool:
+    def is_known(self) -> bool:
         return bool(self.chances.sum(axis=0) @ (_normals() @ self.normal > np.cos(np.radians(8))) > 0.9)
 
     def weigh(self, pigs: Sequence[Lie]) -> tuple[list[Array], Self]:
         """Each pig's chance of each Pose, given the others; and the slant that the next throw can assume."""
         fits = [pig.fits for pig in pigs]
-        least = _LEAST_CHANCES * self._is_known
+        least = _LEAST_CHANCES * self.is_known
         looks = [np.maximum(pig.pose_chances, least).astype(np.float32) for pig in pigs]
         support = [look @ fit + 1e-6 for look, fit in zip(looks, fits, strict=True)]
         learned = self.chances.ravel() * math.prod(support)
