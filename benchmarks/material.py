@@ -69,7 +69,7 @@ def _filmed(name: str, size: str, megabits: float, pictures: Iterator[np.ndarray
     grain = cv2.resize(rng.normal(128, 4, (800, 1280, 3)).astype(np.uint8), (width, height * 10 // 9))
     with replacing(path) as unfinished, av.open(unfinished, "w", "mp4") as out:
         stream = out.add_stream("libx264", RATE, {"preset": "veryfast", "g": str(2 * RATE)})
-        stream.width, stream.height, stream.bit_rate = width, height, round(megabits * 1e6)
+        stream.cctx.width, stream.cctx.height, stream.cctx.bit_rate = width, height, round(megabits * 1e6)
         for picture in pictures:
             noise = grain[rng.integers(height // 9) :][:height]
             noisy = cv2.addWeighted(cv2.resize(picture, (width, height)), 1, noise, 1, -128)

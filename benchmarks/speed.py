@@ -102,7 +102,7 @@ def readings() -> None:
 
 def decoding(path: Path, to_pictures: bool) -> None:
     with av.open(path) as container:
-        container.streams.video[0].thread_type = "AUTO"
+        container.streams.video[0].cctx.thread_type = "AUTO"
         for frame in container.decode(video=0):
             if to_pictures:
                 frame.to_ndarray(format="bgr24")

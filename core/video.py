@@ -35,7 +35,7 @@ class Video:
         options = {"max_pixels": str(4 * MAX_MEGAPIXELS * 10**6)}
         options |= {"format_whitelist": _FILE_FORMATS} if self._path else {"rtsp_flags": "prefer_tcp"}
         try:
-            self._container = av.open(address, options=options, timeout=timeout, metadata_errors="replace")
+            self._container = av.open(address, options=options, timeout=timeout)
         except (InvalidDataError, EndOfFile, ValueError) as error:
             raise HogEyeError(f"{name}: not a video, or cut off before its index") from error
         except ExitError as error:
@@ -61,8 +61,8 @@ class Video:
     def frames(self, paced: bool = False) -> Generator[Frame, None, None]:
         """Every frame that can be decoded, once; and then an error, if any couldn't. It closes the video."""
         # Threads that each hold a frame cost memory, and delay a stream. At its real pace only 4K needs them.
-        is_easy = paced and self._stream.width * self._stream.height <= _EASY_PIXELS
-        self._stream.thread_type = "SLICE" if is_easy or not (self._path or self.duration) else "AUTO"
+        is_easy = paced and self._stream.cctx.width * self._stream.cctx.height <= _EASY_PIXELS
+        self._stream.cctx.thread_type = "SLICE" if is_easy or not (self._path or self.duration) else "AUTO"
         pause, developer = 1 / float(self._stream.guessed_rate or 30), None
         time, last, format = -pause, None, self._container.format.name.split(",")[0]
         with self._container:
@@ -82,7 +82,7 @@ class Video:
 
     def frames_ahead(self) -> Iterator[Frame]:
         """The same, decoded on another thread: for a reader that is slow only now and then."""
-        count = _PIXELS_AHEAD // max(self._stream.width * self._stream.height, 1)
+        count = _PIXELS_AHEAD // max(self._stream.cctx.width * self._stream.cctx.height, 1)
         return read_ahead(map(_with_thumbnail, self.frames()), min(max(count, 2), 120))
 
     def _usable_stream(self) -> av.VideoStream:
@@ -91,11 +91,11 @@ class Video:
         )
         if not (stream := next(moving, None)):
             raise HogEyeError(f"{self._name}: holds no video")
-        if not stream.codec_context:
+        if not stream.cctx:
             raise HogEyeError(f"{self._name}: its video is in a coding that FFmpeg can't decode")
-        if stream.width * stream.height > MAX_MEGAPIXELS * 1e6:
+        if stream.cctx.width * stream.cctx.height > MAX_MEGAPIXELS * 1e6:
             raise HogEyeError(f"{self._name}: larger than the limit of {MAX_MEGAPIXELS} megapixels a frame")
-        stream.codec_context.options = {"max_pixels": str(MAX_MEGAPIXELS * 10**6)}  # for later frames
+        stream.cctx.options = {"max_pixels": str(MAX_MEGAPIXELS * 10**6)}  # for later frames
         return stream
 
     def _decoded(self) -> Iterator[av.VideoFrame]:

@@ -50,15 +50,15 @@ def _encoder(path: Path, format: str, preset: str, loss: int) -> Iterator[Callab
     with av.open(f"file:{path}", "w", format, container_options=options) as container:
         stream, stamp = container.add_stream("libx264", 30, {"crf": str(loss), "preset": preset}), -1
         assert isinstance(stream, av.VideoStream)
-        stream.codec_context.colorspace = Colorspace.ITU601  # as OpenCV converts
-        stream.time_base = stream.codec_context.time_base = _TICK
+        stream.cctx.colorspace = Colorspace.ITU601  # as OpenCV converts
+        stream.time_base = stream.cctx.time_base = _TICK
 
         def write(frame: Frame) -> None:
             nonlocal stamp
             height, width = frame.pixels.shape[:2]
             even = cv2.copyMakeBorder(frame.pixels, 0, height % 2, 0, width % 2, cv2.BORDER_REPLICATE)
             if stamp < 0:
-                stream.height, stream.width = even.shape[:2]
+                stream.cctx.height, stream.cctx.width = even.shape[:2]
             planes: Array = cv2.cvtColor(even, cv2.COLOR_BGR2YUV_I420)
             picture = av.VideoFrame.from_numpy_buffer(planes, "yuv420p")
             picture.pts = stamp = max(round(frame.time / _TICK), stamp + 1)

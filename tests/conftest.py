@@ -67,11 +67,11 @@ def encode():
             target = file if seekable else SimpleNamespace(write=file.write)
             with av.open(target, "w", kind, container_options=muxing) as container:
                 stream = container.add_stream(codec, 30, quick[codec])
-                tick = stream.codec_context.time_base = Fraction(1, 30 if kind == "avi" else 12_000)
-                stream.pix_fmt, (stream.height, stream.width) = form, shots[0][1].shape[:2]
+                tick = stream.cctx.time_base = Fraction(1, 30 if kind == "avi" else 12_000)
+                stream.cctx.pix_fmt, (stream.cctx.height, stream.cctx.width) = form, shots[0][1].shape[:2]
                 stream.set_display_rotation(*turn)
                 for name, value in tags.items():
-                    setattr(stream.codec_context, name, value)
+                    setattr(stream.cctx, name, value)
                 for moment, picture in shots:
                     frame = av.VideoFrame.from_ndarray(
                         picture, "bgr24" if picture.itemsize == 1 else "bgr48le"

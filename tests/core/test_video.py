@@ -39,6 +39,13 @@ def assert_shows(frame, picture, within=3):
     assert np.abs(frame.thumbnail.astype(int) - picture).mean() < within
 
 
+def test_tags_need_not_be_in_utf_8(tmp_path, encode):
+    path = encode(tmp_path / "a.avi", SHOTS, **KINDS["a.avi"])
+    assert b"Lavf" in path.read_bytes()
+    path.write_bytes(path.read_bytes().replace(b"Lavf", "Café".encode("latin-1")))
+    assert len(frames_of(path)) == len(SHOTS)
+
+
 @pytest.mark.parametrize("name", ["a.mp4", "clip: é.mkv", "a.ts"])
 def test_frames_are_timed_from_zero(tmp_path, name):
     times = [0, 0.1, 0.2, 0.4, 0.5]
