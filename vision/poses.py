@@ -13,7 +13,7 @@ from .shadow_fit import shadow_odds
 from .slant import Lie, Slant
 
 # The crop network's word is taken for a common pose that it is sure of, and that the slant agrees with.
-_PLAIN_CHANCES = dict.fromkeys((Pose.SIDE, Pose.SIDE_DOT, Pose.RAZORBACK), 0.9)
+_PLAIN_CHANCES: dict[Pose, float] = dict.fromkeys((Pose.SIDE, Pose.SIDE_DOT, Pose.RAZORBACK), 0.9)
 # On a known table the pig's rotation is a second witness, so less is asked of the first.
 _PLAIN_CHANCES_IF_KNOWN = dict.fromkeys((*_PLAIN_CHANCES, Pose.TROTTER), 0.75)
 _PLAIN_CRISPNESS = 0.5
