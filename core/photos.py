@@ -7,7 +7,7 @@ from typing import BinaryIO
 
 import cv2
 import numpy as np
-from PIL import ExifTags, Image, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
 from .errors import HogEyeError
 from .files import read_within
@@ -17,9 +17,7 @@ SUFFIXES = {".jpg", ".jpeg", ".jfif", ".png", ".webp", ".heic", ".heif", ".bmp",
 MAX_MEGAPIXELS = 120
 MAX_MEGABYTES = 500
 
-# HogEye has its own, higher limit, and its own one-line messages.
-warnings.simplefilter("ignore", Image.DecompressionBombWarning)
-cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
+warnings.simplefilter("ignore", Image.DecompressionBombWarning)  # HogEye has its own, higher limit.
 
 
 def photos_in(folder: Path) -> list[Path]:
@@ -73,7 +71,8 @@ def _decode(content: bytes) -> Array:
     photo = _opened(BytesIO(content))
     if photo.width * photo.height > MAX_MEGAPIXELS * 1e6:
         raise Image.DecompressionBombError
-    if photo.format == "HEIF":
+    if photo.format in ("HEIF", "WEBP"):  # OpenCV 4 leaves out a WebP's EXIF turn.
+        ImageOps.exif_transpose(photo, in_place=True)
         return cv2.cvtColor(np.asarray(photo.convert("RGB")), cv2.COLOR_RGB2BGR)
     photo.verify()
     # OpenCV decodes twice as fast as Pillow, and applies the EXIF turn.

@@ -25,8 +25,6 @@ _PERMISSION_SECONDS = 30
 # A camera is gone after so many failed reads in a row, or so long. On Linux one read can wait 10 s.
 _FAILED_READS, _FAILING_SECONDS = 10, 9
 
-cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
-
 
 @dataclass(frozen=True)
 class Camera:
