@@ -2,6 +2,7 @@
 
 import os
 import sys
+import warnings
 from io import TextIOWrapper
 
 import typer
@@ -26,6 +27,7 @@ app.add_typer(dataset.app, name="dataset")
 def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy's threads would spin after each small product.
     os.environ.setdefault("OPENCV_LOG_LEVEL", "SILENT")  # HogEye has its own one-line messages.
+    warnings.simplefilter("ignore", FutureWarning, append=True)  # A player can do nothing about a library's.
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # On Windows a pipe can't take every letter.
     try:

@@ -26,7 +26,7 @@ def reaches(outline: Array, starts: Array, headings: Array) -> Array:
 def evenly(outline: Array, count: int) -> Array:
     """So many points along it, equally far apart."""
     closed = np.vstack([outline, outline[:1]])
-    along = np.append(0, np.cumsum(np.hypot(*np.diff(closed, axis=0).T)))
+    along = np.append(0, np.cumsum(np.hypot(*np.diff(closed, axis=0).T), dtype=float))
     stops = np.linspace(0, along[-1], count, endpoint=False)
     return np.column_stack([np.interp(stops, along, axis) for axis in closed.T])
 
