@@ -28,7 +28,7 @@ from .witness import View, Witness
 
 _CAMERA_WARM_UP = 1.0  # seconds in which a live picture's exposure and focus settle
 _RETRY_SECONDS = 2.0
-_LINGER = _STILL_PAUSE = 0.5  # seconds
+_LINGER, _STILL_PAUSE = 0.5, 1.0  # seconds
 _QUICK_FAILURE = 1.5  # seconds: a source that takes longer to open does so behind the page
 
 _LESSON = "Throws aren't counted while Teach my pigs is open"
