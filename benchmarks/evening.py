@@ -29,7 +29,7 @@ UNPACED = (
     sys.executable,
     "-c",
     "import os; os.environ['OPENBLAS_NUM_THREADS'] = '1'\n"
-    "import hogeye.vision.sources as s; s._paced = lambda frames: frames\n"
+    "import hogeye.vision.capture.sources as s; s._paced = lambda frames: frames\n"
     "from hogeye.cli.main import main; main()",
 )
 

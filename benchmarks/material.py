@@ -13,7 +13,7 @@ from served import HOGEYE
 from hogeye.core.files import replacing
 from hogeye.core.photos import as_jpeg, photos_in, read_photo
 from hogeye.core.video import Video
-from hogeye.vision.sources import DEMO_CLIP
+from hogeye.vision.capture.sources import DEMO_CLIP
 
 FOLDER = Path(__file__).parents[1] / "runs" / "speed"
 SIZES = {"720p": (1280, 720), "1080p": (1920, 1080), "4K": (3840, 2160)}

@@ -22,9 +22,9 @@ import material
 from served import HOGEYE
 
 from hogeye.core.photos import photos_in, read_photo
-from hogeye.vision.memory import Memory
+from hogeye.vision.capture.sources import DEMO_CLIP
 from hogeye.vision.reader import Reader
-from hogeye.vision.sources import DEMO_CLIP
+from hogeye.vision.scene.model import SceneModel
 
 
 def seconds(work: Callable[[], object]) -> float:
@@ -62,14 +62,14 @@ def report(what: str, times: list[float], rival: dict[str, float]) -> None:
 
 def in_play(reader: Reader, photos: list[Path]) -> list[float]:
     """Each folder is a game, whose tray and table are looked at between throws."""
-    times, memories = [], dict[Path, Memory]()
+    times, scenes = [], dict[Path, SceneModel]()
     for photo in photos:
-        memory = reader.survey(picture := read_photo(photo), memories.get(photo.parent, Memory()))
+        scene = reader.find_trays(picture := read_photo(photo), scenes.get(photo.parent, SceneModel()))
         start = time.perf_counter()
-        reading, memory = reader.judge(picture, memory)
+        reading, scene = reader.judge([picture], scene)
         reading.as_json("")
         times.append(time.perf_counter() - start)
-        memories[photo.parent] = memory.having_seen(picture, [hog.box for hog in reading.hogs])
+        scenes[photo.parent] = scene.having_seen(picture, [hog.box for hog in reading.hogs])
     return times
 
 

@@ -65,7 +65,7 @@ def play(
 
 def cameras(json: JsonOption = False) -> None:
     """List the cameras that `play --source` takes."""
-    from ..vision.cameras import NO_CAMERA, list_cameras
+    from ..vision.capture.cameras import NO_CAMERA, list_cameras
 
     found = list_cameras()
     if not found:

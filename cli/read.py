@@ -102,15 +102,15 @@ def replay(
     from ..core.video import Video
     from ..core.video_writing import video_writer
     from ..datasets.expected import Expected
-    from ..vision.replay import final_throws
-    from ..vision.sources import DEMO, DEMO_CLIP
-    from ..vision.throws import ThrowFollower
+    from ..vision.capture.sources import DEMO, DEMO_CLIP
+    from ..vision.throws.follower import ThrowFollower
+    from ..vision.throws.replay import final_throws
 
     path = DEMO_CLIP if str(video) == DEMO else video
     expected, seen = expect and Expected.read(expect), []
     tray = NO_TRAY if no_tray else expected.tray if expected else FIND_IT
     reader = open_reader(weights, data_folder(data_dir) if taught else None, threads=1)
-    clip, follower = Video.from_file(path), ThrowFollower(reader, tray=tray, mirrored=mirrored)
+    clip, follower = Video.from_file(path), ThrowFollower(reader, tray=tray, mirrored=mirrored or None)
     if out and out.exists() and out.samefile(path):
         raise HogEyeError(f"{out}: that is the video being replayed; choose another name for --out")
     with progress_bars(quiet_in_logs=True) as progress, video_writer(out) if out else nullcontext() as show:

@@ -13,12 +13,13 @@ SURE = 0.9  # Anything less likely than this raises a doubt.
 
 
 @dataclass(frozen=True)
-class SeenHog:
+class HogReading:
     pose: Pose
     confidence: float
     box: Box
     outline: Outline
     place: Place = Place.INSIDE
+    touches_wall: bool = False  # measured within 1 mm of it, though it doesn't lean: for the house rule
 
     @property
     def label(self) -> str:
@@ -27,7 +28,7 @@ class SeenHog:
 
 @dataclass(frozen=True)
 class Doubt:
-    about: Literal["pose", "place", "contact", "count"]
+    about: Literal["pose", "place", "contact", "count", "throw"]
     hog: int | None
     question: str
     choices: tuple[Pose, ...] | tuple[Place, ...] | tuple[Contact, ...] = ()  # the likeliest first
@@ -35,11 +36,12 @@ class Doubt:
 
 @dataclass(frozen=True)
 class Reading:
-    hogs: tuple[SeenHog, ...] = ()
+    hogs: tuple[HogReading, ...] = ()
     contact: Contact = Contact.APART
     doubts: tuple[Doubt, ...] = ()
     tray: Tray | None = None
     gone: int = 0  # pigs that were seen to fly out of view
+    mirrored: bool = False  # judged to be so, and read flipped; coordinates are still the picture's own
 
     @property
     def landing(self) -> Landing | None:

@@ -17,7 +17,7 @@ from .cut_off import is_cut_off
 from .errors import HogEyeError
 from .frames import Frame
 from .photos import SUFFIXES
-from .video_frames import Developer
+from .video_frames import FrameConverter
 
 MAX_MEGAPIXELS = 40  # 8K has 33
 _PIXELS_AHEAD, _EASY_PIXELS = 100_000_000, 1920 * 1088
@@ -71,7 +71,7 @@ class Video:
                 # Time runs on where a stamp is missing, or where joined clips each start from nothing.
                 ticks, last = 0 if stamp is None or last is None else stamp - last, stamp
                 time += float(ticks * (self._stream.time_base or 0)) if ticks > 0 else pause
-                developer = developer or Developer(frame, self._stream)
+                developer = developer or FrameConverter(frame, self._stream)
                 yield developer.frame_of(frame, round(time, 6))
         if developer is None:
             raise HogEyeError(f"{self._name}: holds no frame that can be decoded")

@@ -14,7 +14,7 @@ from .hdr import HLG, PQ, as_standard_range
 from .pictures import thumbnail_size
 
 
-class Developer:
+class FrameConverter:
     def __init__(self, first: av.VideoFrame, stream: av.VideoStream) -> None:
         tag = first.side_data.get("DISPLAYMATRIX")
         # It takes a stored point (x, y) to (ax + cy, bx + dy), which may mirror it as well as turn it.
@@ -53,7 +53,7 @@ class Developer:
 
 class _VideoFrame(Frame):
     def __init__(
-        self, developer: Developer, decoded: av.VideoFrame, size: tuple[int, int], time: float
+        self, developer: FrameConverter, decoded: av.VideoFrame, size: tuple[int, int], time: float
     ) -> None:
         self._developer, self._decoded, self.size, self.time = developer, decoded, size, time
 

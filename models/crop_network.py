@@ -16,7 +16,7 @@ _SURE_LOGIT = 2.5
 
 
 @dataclass(frozen=True, eq=False)
-class Sighting:
+class Segmentation:
     pig_chance: float
     pose_chances: Array  # in the order of Pose, given that it is a pig
     rotation: Array  # from the pig's frame to that of a camera aimed straight at it
@@ -33,15 +33,15 @@ class Sighting:
 class CropNetwork(Network):
     outputs = OUTPUTS
 
-    def look(self, picture: Array, box: Box) -> Sighting | None:
+    def look(self, picture: Array, box: Box) -> Segmentation | None:
         """None if the box holds nothing shaped like a pig."""
         return self.look_at_each(picture, [box])[0]
 
-    def look_at_each(self, picture: Array, boxes: Sequence[Box]) -> list[Sighting | None]:
+    def look_at_each(self, picture: Array, boxes: Sequence[Box]) -> list[Segmentation | None]:
         if not (windows := list(map(Window.around, boxes))):
             return []
         outputs = self.run(np.array([window.cut(picture) for window in windows]))
-        return [_sighting(picture, *each) for each in zip(windows, *outputs, strict=True)]
+        return [_segmentation(picture, *each) for each in zip(windows, *outputs, strict=True)]
 
     def rate(self, crops: Array) -> tuple[Array, Array]:
         """For each of a batch: the chance of each Pose and then of no pig, and its mask's crispness."""
@@ -49,14 +49,16 @@ class CropNetwork(Network):
         return np.array(list(map(softmax, poses))), np.array([_crispness(mask[0]) for mask in masks])
 
 
-def _sighting(picture: Array, window: Window, pose: Array, rotation: Array, masks: Array) -> Sighting | None:
+def _segmentation(
+    picture: Array, window: Window, pose: Array, rotation: Array, masks: Array
+) -> Segmentation | None:
     outline, other = (
         None if edge is None else window.to_picture(edge).clip(0, picture.shape[1::-1])
         for edge in map(_outline, masks)
     )
     if outline is None or not Box.around(outline).area:
         return None
-    return Sighting(
+    return Segmentation(
         pig_chance=float(1 - softmax(pose)[-1]),
         pose_chances=softmax(pose[:-1]),
         rotation=nearest_rotation(rotation.reshape(3, 3)),

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..core.crop import POSE_REACH, Window, levelling_turn
 from ..core.geometry import Array, nearest_rotation, turn_about_z
-from .crop_network import Sighting
+from .crop_network import Segmentation
 from .runtime import Network, softmax
 
 OUTPUTS = ("pig", "pose", "rotation", "error", "hidden")
@@ -28,7 +28,7 @@ class Study:
 class PoseNetwork(Network):
     outputs = OUTPUTS
 
-    def study(self, picture: Array, pig: Sighting, rotation: Array, thorough: bool) -> Study:
+    def study(self, picture: Array, pig: Segmentation, rotation: Array, thorough: bool) -> Study:
         """`rotation` is the best guess so far: it decides which way round the pig is shown."""
         angles = [levelling_turn(rotation) + turn for turn, _ in (_VIEWS if thorough else _VIEWS[:1])]
         crops = [

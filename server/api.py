@@ -9,7 +9,7 @@ from pydantic import BaseModel
 from ..core.tray_choice import TrayChoice
 from ..rules.hogs import Contact, Hog, Landing, Motion, Place, Pose, Toss
 from ..rules.play import Role
-from ..vision.throws import Phase
+from ..vision.throws.follower import Phase
 from . import history
 from .access import Admitted, runs_the_camera
 from .log.position import Position

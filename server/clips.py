@@ -12,7 +12,7 @@ from typing import NamedTuple
 from ..core.frames import Frame
 from ..core.photos import decode_photo
 from ..core.pictures import shrink
-from ..vision.motion import differ
+from ..vision.scene.motion import differ
 
 _SECONDS = 6.0
 _REPLAY_SECONDS, _REPLAY_SIDE, _SLOWDOWN, _LAST_FRAME_MILLISECONDS = 1.6, 480, 3, 2500

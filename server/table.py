@@ -16,10 +16,10 @@ from ..core.errors import HogEyeError
 from ..core.frames import Frame
 from ..core.reading import Reading
 from ..core.tray_choice import FIND_IT, TrayChoice
-from ..vision.cameras import ask_for_permission
+from ..vision.capture.cameras import ask_for_permission
+from ..vision.capture.sources import DEMO, Source, means_a_camera, open_any_camera, open_source, reopen_camera
 from ..vision.reader import Reader
-from ..vision.sources import DEMO, Source, means_a_camera, open_any_camera, open_source, reopen_camera
-from ..vision.throws import Phase, ThrowFollower
+from ..vision.throws.follower import Phase, ThrowFollower
 from .log.referee import Referee
 from .misreads import Misreads
 from .settings import Settings

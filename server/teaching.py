@@ -14,8 +14,8 @@ from ..datasets.collection import OWN_PIGS, Collection, Incoming, replace_in
 from ..datasets.labels import LabelledHog, Labels
 from ..rules.hogs import RESTING_POSES, Pose
 from ..training.lessons import Lessons, Report, teach, undo_lesson
-from ..vision.memory import Memory
 from ..vision.reader import Reader
+from ..vision.scene.model import SceneModel
 
 # None is the table with no pig on it.
 STEPS: tuple[Pose | None, ...] = (None, *(pose for pose in RESTING_POSES for _ in range(3)))
@@ -26,7 +26,7 @@ class Teaching:
     def __init__(self, reader: Reader, data_dir: Path) -> None:
         self._reader, self._data_dir = reader, data_dir
         self._dataset, self._lock = data_dir / OWN_PIGS, Lock()
-        self._bare, self._recording = Memory(), ""
+        self._bare, self._recording = SceneModel(), ""
         self.step = self.open_pages = 0
         self.result: Report | None = None
 
@@ -49,7 +49,7 @@ class Teaching:
                 )
             else:
                 self._bare, self._recording = (
-                    Memory().having_seen(pixels, []),
+                    SceneModel().having_seen(pixels, []),
                     time.strftime("lesson-%Y%m%d-%H%M%S"),
                 )
             self.step, self.result = (step + 1) % len(STEPS), None

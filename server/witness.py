@@ -15,7 +15,7 @@ from ..core.reading import Reading, Throw
 from ..core.tray_choice import TrayChoice
 from .clips import Clip, Rewind, Still
 from .log.position import Position
-from .log.referee import Referee, Sighted
+from .log.referee import CameraThrow, Referee
 from .log.store import CannotSave
 from .recordings import FOLDER, Recording, Transcript, write_recording
 
@@ -71,7 +71,7 @@ class Witness:
             self._earlier_verdict = last.seen.time
         clip, size = self._rewind.clip(self._earlier_verdict), view.frame.size
         try:
-            logged = self._referee.see(Sighted(throw, source, size, view.jpeg), amends)
+            logged = self._referee.see(CameraThrow(throw, source, size, view.jpeg), amends)
         except CannotSave as error:
             return self._report(str(error))
         self.last, self._amendable = LastThrow(throw, logged, self._referee.position, clip, tray), True

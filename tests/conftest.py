@@ -17,8 +17,8 @@ import pytest
 from hypothesis import settings
 
 from hogeye.core.video import Video
+from hogeye.vision.capture.sources import DEMO_CLIP
 from hogeye.vision.reader import Reader
-from hogeye.vision.sources import DEMO_CLIP
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
 settings.load_profile("seeded")

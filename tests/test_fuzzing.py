@@ -12,7 +12,7 @@ from hogeye.datasets.expected import Expected
 from hogeye.datasets.labelled import read_dataset
 from hogeye.server.access import Keys
 from hogeye.server.settings import Settings
-from hogeye.vision.sources import public_name
+from hogeye.vision.capture.sources import public_name
 
 WORDS = st.sampled_from(
     ["format", "tray", "mode", "floor", "drawn", "hogs", "pose", "poses", "side", "boxes", "mirrored"]

@@ -11,7 +11,7 @@ import httpx
 import psutil
 import pytest
 
-from hogeye.vision.sources import DEMO_CLIP
+from hogeye.vision.capture.sources import DEMO_CLIP
 
 WATCHED = """
 import atexit, sys
@@ -23,7 +23,7 @@ from hogeye.cli.main import main
 main()
 """
 WITH_A_CAMERA = """
-import time, cv2, numpy, hogeye.vision.cameras as cameras, types
+import time, cv2, numpy, hogeye.vision.capture.cameras as cameras, types
 class Capture:
     def __init__(self, *_): pass
     def isOpened(self): return True

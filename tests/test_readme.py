@@ -11,7 +11,7 @@ import pytest
 
 from hogeye.datasets.collection import Collection, Incoming
 from hogeye.datasets.labels import LabelledHog, Labels
-from hogeye.vision.sources import DEMO_CLIP
+from hogeye.vision.capture.sources import DEMO_CLIP
 
 ROOT = Path(__file__).parents[1]
 EXAMPLES = re.findall(r"^hogeye (.*?) +# (.*)$", (ROOT / "README.md").read_text("utf-8"), re.M)

@@ -13,8 +13,8 @@ from ..core.progress import Progress
 from ..core.reading import Reading
 from ..datasets.labelled import LabelledPhoto
 from ..rules.hogs import Contact, Pose
-from ..vision.memory import Memory
 from ..vision.reader import Reader
+from ..vision.scene.model import SceneModel
 
 # Labelled boxes may be loose or clipped, so a pig is matched by much less than the usual half.
 _LEAST_IOU = 0.1
@@ -89,14 +89,14 @@ def evaluate(
         game = photo.path.parent if photo.recording is None else photo.recording
         games[game if fixed_camera else number].append(number)
 
-    memories, marked = dict[object, Memory](), dict[int, MarkedPhoto]()
+    scenes, marked = dict[object, SceneModel](), dict[int, MarkedPhoto]()
 
     def read_one(game: object, number: int) -> MarkedPhoto:
         picture = read_photo((photo := photos[number]).path)
         if fixed_camera:
-            memory = reader.survey(picture, memories.get(game) or Memory())
-            reading, memory = reader.judge(picture, memory)
-            memories[game] = memory.having_seen(picture, [hog.box for hog in reading.hogs])
+            scene = reader.find_trays(picture, scenes.get(game) or SceneModel())
+            reading, scene = reader.judge([picture], scene)
+            scenes[game] = scene.having_seen(picture, [hog.box for hog in reading.hogs])
         else:
             reading = reader.read(picture)
         return mark(photo, photo.boxes and photo.boxes(*picture.shape[1::-1]), reading)

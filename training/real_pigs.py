@@ -16,8 +16,8 @@ from ..datasets.sim.surfaces import random_surface
 from ..models.crop_network import CropNetwork
 from ..models.pose_network import PoseNetwork
 from ..rules.hogs import Pose
-from ..vision.poses import PRIOR, offset_of
-from ..vision.slant import Lie, Slant
+from ..vision.pigs.poses import PRIOR, offset_of
+from ..vision.scene.plane import Plane, PoseEvidence
 
 _SURROUNDINGS = 0.5  # pig lengths on each side
 
@@ -70,18 +70,18 @@ def _alone(picture: Array, boxes: Sequence[Box], index: int) -> tuple[Array, Box
 def _outlined(
     picture: Array, seed: Box, pose: Pose, shoot: str, crop_network: CropNetwork, pose_network: PoseNetwork
 ) -> RealPig | None:
-    sighting = None
+    segmentation = None
     for _ in range(3):
-        sighting = crop_network.look(picture, sighting.box if sighting else seed)
-    if sighting is None or sighting.box.iou(seed) < 0.3:
+        segmentation = crop_network.look(picture, segmentation.box if segmentation else seed)
+    if segmentation is None or segmentation.box.iou(seed) < 0.3:
         return None
     mask = np.zeros(picture.shape[:2], np.uint8)
-    cv2.fillPoly(mask, [np.rint((sighting.outline - 0.5) * 4).astype(np.int32)], (255,), cv2.LINE_AA, 2)
-    rough = pose_network.study(picture, sighting, sighting.rotation, thorough=False)
-    study = pose_network.study(picture, sighting, rough.rotation, thorough=True)
-    lie = Lie(np.ones(len(Pose)), study.rotation, study.error, offset_of(sighting, picture))
-    odds = np.log(Slant.unknown().weigh([lie])[0][0] * PRIOR + 1e-6)
-    return RealPig(picture, pose, shoot, sighting.outline, mask, study.rotation, odds)
+    cv2.fillPoly(mask, [np.rint((segmentation.outline - 0.5) * 4).astype(np.int32)], (255,), cv2.LINE_AA, 2)
+    rough = pose_network.study(picture, segmentation, segmentation.rotation, thorough=False)
+    study = pose_network.study(picture, segmentation, rough.rotation, thorough=True)
+    lie = PoseEvidence(np.ones(len(Pose)), study.rotation, study.error, offset_of(segmentation, picture))
+    odds = np.log(Plane.unknown().weigh([lie])[0][0] * PRIOR + 1e-6)
+    return RealPig(picture, pose, shoot, segmentation.outline, mask, study.rotation, odds)
 
 
 def redress(

@@ -20,7 +20,7 @@ from ..core.pig import MIDDLE
 from ..core.progress import Progress
 from ..datasets.sim.sculpt import PARTS, sculpt
 from ..datasets.sim.solids import Solid, distance_to
-from ..models.crop_network import Sighting
+from ..models.crop_network import Segmentation
 
 _POINTS = 60
 _DEPTHS = np.linspace(-13, 13, 70)
@@ -37,7 +37,7 @@ class Silhouette:
     rotation: Array
 
 
-def trace_silhouette(picture: Array, pig: Sighting) -> Silhouette:
+def trace_silhouette(picture: Array, pig: Segmentation) -> Silhouette:
     """The network's outline is drawn towards the sculpt that taught it, so the colours redraw its edge."""
     crop = Window.around(pig.box)
     window = Window(crop.linear * 2, crop.offset * 2, crop.size * 2)

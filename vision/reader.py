@@ -8,28 +8,28 @@ from pathlib import Path
 import numpy as np
 
 from ..core.geometry import Array, Box
-from ..core.reading import Reading, SeenHog
+from ..core.reading import HogReading, Reading
 from ..core.repaint import Repaint
 from ..core.tray import Tray
 from ..models import runtime
 from ..models.contact_network import ContactNetwork
-from ..models.crop_network import CropNetwork, Sighting
+from ..models.crop_network import CropNetwork, Segmentation
 from ..models.detector import Detector
 from ..models.mask_network import MaskNetwork
 from ..models.pose_network import PoseNetwork
 from ..rules.hogs import Contact, Place
-from .changes import Changes, find_changes
-from .contact import contact_chances, looked_at_again, pigs_meeting
-from .doubts import confidence_in, contact_doubt, count_doubt, place_doubt, pose_doubt
-from .finder import PigFinder
-from .memory import Memory
-from .pen import choose_pen
-from .place import place_chances
-from .placing import Lens
-from .poses import Posed, settle_poses
-from .slant import Slant
-from .survey import Survey
-from .tray_finder import find_trays
+from .pigs.contact import contact_chances, looked_at_again, pigs_meeting
+from .pigs.doubts import confidence_in, contact_doubt, count_doubt, place_doubt, pose_doubt
+from .pigs.finder import PigFinder
+from .pigs.place import place_chances
+from .pigs.poses import PoseEstimate, settle_poses
+from .pigs.shape_fit import Lens
+from .scene.model import SceneModel
+from .scene.plane import Plane
+from .scene.tray.finder import find_trays
+from .scene.tray.pen import choose_pen
+from .scene.tray.search import TraySearch
+from .throws.changes import Changes, find_changes
 
 _PLAIN = 0.55  # a mask's crispness
 _APART = np.array([contact is Contact.APART for contact in Contact], float)
@@ -59,27 +59,27 @@ class Reader:
     def read(self, picture: Array, find_tray: bool = True) -> Reading:
         """A photo on its own."""
         trays = find_trays(self._tray_network, self._edge_network, picture) if find_tray else ()
-        return self._settle(picture, Memory(), trays)[0]
+        return self._settle(picture, SceneModel(), trays)[0]
 
-    def survey(self, picture: Array, memory: Memory) -> Memory:
+    def find_trays(self, picture: Array, scene: SceneModel) -> SceneModel:
         """Find the trays again, unless they look as they did."""
-        if memory.survey and memory.survey.stands_for(picture):
-            return memory
+        if scene.tray_search and scene.tray_search.stands_for(picture):
+            return scene
         trays = find_trays(self._tray_network, self._edge_network, picture)
         # In poorer light, the network may lose a tray that is plainly still there.
-        if not trays and memory.survey and memory.survey.is_still_shown_in(picture):
-            trays = memory.trays
-        return replace(memory, survey=Survey(picture, trays))
+        if not trays and scene.tray_search and scene.tray_search.is_still_shown_in(picture):
+            trays = scene.trays
+        return replace(scene, tray_search=TraySearch(picture, trays))
 
-    def judge(self, picture: Array, memory: Memory) -> tuple[Reading, Memory]:
-        """Pigs at rest, given what is known of the table; and what is known of it after them."""
-        reading, slant = self._settle(picture, memory, memory.trays)
-        return reading, replace(memory, slant=slant, pen=reading.tray)
+    def judge(self, pictures: Sequence[Array], scene: SceneModel) -> tuple[Reading, SceneModel]:
+        """Pigs at rest in these frames, the newest first; and what is known of the table after them."""
+        reading, plane = self._settle(pictures[0], scene, scene.trays)
+        return reading, replace(scene, plane=plane, pen=reading.tray)
 
-    def glance(self, picture: Array, memory: Memory, thorough: bool) -> Reading:
+    def glance(self, picture: Array, scene: SceneModel, thorough: bool) -> Reading:
         """A quick look, enough to follow pigs that may still be moving. It judges no contact or place."""
-        picture, sightings, suspects = self._find(picture, memory, thorough)
-        pigs = [Posed(pig, pig.pose_chances, pig.rotation) for pig in sightings]
+        picture, segmentations, suspects = self._find(picture, scene, thorough)
+        pigs = [PoseEstimate(pig, pig.pose_chances, pig.rotation) for pig in segmentations]
         doubt = count_doubt(picture, pigs, suspects)
         return Reading(tuple(map(_seen, pigs)), doubts=(doubt,) if doubt else ())
 
@@ -87,54 +87,54 @@ class Reader:
         return find_changes(self._change_network, picture, backdrop, pig_span)
 
     def _find(
-        self, picture: Array, memory: Memory, thorough: bool
-    ) -> tuple[Array, list[Sighting], list[Box]]:
+        self, picture: Array, scene: SceneModel, thorough: bool
+    ) -> tuple[Array, list[Segmentation], list[Box]]:
         """In the picture as it is, unless a lesson's repaint shows the pigs more plainly."""
-        pigs, suspects = self._finder.find(picture, memory, thorough)
+        pigs, suspects = self._finder.find(picture, scene, thorough)
         if self.repaint and _plainness(pigs)[0] < 2:
             repainted = self.repaint.applied_to(picture)
-            others, other_suspects = self._finder.find(
-                repainted, memory.for_repainted(self.repaint), thorough
-            )
+            others, other_suspects = self._finder.find(repainted, scene.for_repainted(self.repaint), thorough)
             if _plainness(others) > _plainness(pigs):
                 return repainted, others, other_suspects
         return picture, pigs, suspects
 
-    def _settle(self, picture: Array, memory: Memory, trays: Sequence[Tray]) -> tuple[Reading, Slant]:
-        picture, sightings, suspects = self._find(picture, memory, thorough=True)
-        pigs, slant = settle_poses(self._pose_network, picture, sightings, memory.slant)
+    def _settle(self, picture: Array, scene: SceneModel, trays: Sequence[Tray]) -> tuple[Reading, Plane]:
+        picture, segmentations, suspects = self._find(picture, scene, thorough=True)
+        pigs, plane = settle_poses(self._pose_network, picture, segmentations, scene.plane)
         tray = (
-            choose_pen(trays, [pig.box for pig in sightings], memory.pen) if memory.finds_tray else memory.pen
+            choose_pen(trays, [pig.box for pig in segmentations], scene.pen)
+            if scene.finds_tray
+            else scene.pen
         )
-        lens, normal = Lens(slant.lens, picture.shape[1::-1]), slant.normal
-        places = {pig.sighting: place_chances(pig, normal, tray, lens) for pig in pigs}
+        lens, normal = Lens(plane.lens, picture.shape[1::-1]), plane.normal
+        places = {pig.segmentation: place_chances(pig, normal, tray, lens) for pig in pigs}
         pigs, meeting = pigs_meeting(self._contact_network, picture, _in_play(pigs, places))
         contact = meeting.chances if meeting else _APART
-        if meeting and pigs[0].sighting is not pigs[1].sighting:
+        if meeting and pigs[0].segmentation is not pigs[1].segmentation:
             first, second = (
                 looked_at_again(self.crop_network, self._pose_network, picture, pig, lens) for pig in pigs[:2]
             )
             contact = contact_chances(first, second, meeting, normal, lens)
-        return replace(_reading(picture, pigs, places, contact, suspects), tray=tray), slant
+        return replace(_reading(picture, pigs, places, contact, suspects), tray=tray), plane
 
 
-def _plainness(pigs: list[Sighting]) -> tuple[int, float]:
+def _plainness(pigs: list[Segmentation]) -> tuple[int, float]:
     """How many are plain to see; and, only with none, how nearly. So an ordinary pig is read as ever."""
     plain = sum(pig.crispness >= _PLAIN for pig in pigs[:2])
     return plain, 0 if plain else sum(pig.crispness for pig in pigs[:2])
 
 
-def _in_play(pigs: list[Posed], places: Mapping[Sighting, Array]) -> list[Posed]:
+def _in_play(pigs: list[PoseEstimate], places: Mapping[Segmentation, Array]) -> list[PoseEstimate]:
     """Spare pigs outside the tray don't count. Of the two in play, the surer pose comes first."""
-    penned = [pig for pig in pigs if list(Place)[places[pig.sighting].argmax()] is not Place.ESCAPED]
+    penned = [pig for pig in pigs if list(Place)[places[pig.segmentation].argmax()] is not Place.ESCAPED]
     pigs = penned if len(penned) >= 2 else penned + [pig for pig in pigs if pig not in penned]
     return sorted(pigs[:2], key=confidence_in, reverse=True) + pigs[2:]
 
 
 def _reading(
     picture: Array,
-    pigs: list[Posed],
-    places: Mapping[Sighting, Array],
+    pigs: list[PoseEstimate],
+    places: Mapping[Segmentation, Array],
     contacts: Array,
     suspects: Sequence[Box],
 ) -> Reading:
@@ -142,12 +142,12 @@ def _reading(
     # A pile scores the same however its pigs lie, and whether or not it is at the wall.
     piled = contact is not Contact.APART and not unsure
     doubts = [pose_doubt(picture, pig, index) for index, pig in enumerate(pigs) if not piled]
-    doubts += [place_doubt(places[pig.sighting], pig, index, piled) for index, pig in enumerate(pigs)]
+    doubts += [place_doubt(places[pig.segmentation], pig, index, piled) for index, pig in enumerate(pigs)]
     doubts += [unsure, count_doubt(picture, pigs, suspects)]
-    hogs = tuple(_seen(pig, list(Place)[places[pig.sighting].argmax()]) for pig in pigs)
+    hogs = tuple(_seen(pig, list(Place)[places[pig.segmentation].argmax()]) for pig in pigs)
     return Reading(hogs, contact, tuple(filter(None, doubts)))
 
 
-def _seen(pig: Posed, place: Place = Place.INSIDE) -> SeenHog:
-    outline = tuple(map(tuple, pig.sighting.outline.tolist()))
-    return SeenHog(pig.pose, confidence_in(pig), pig.sighting.box, outline, place)
+def _seen(pig: PoseEstimate, place: Place = Place.INSIDE) -> HogReading:
+    outline = tuple(map(tuple, pig.segmentation.outline.tolist()))
+    return HogReading(pig.pose, confidence_in(pig), pig.segmentation.box, outline, place)

@@ -41,7 +41,7 @@ class Asker:
 
 
 @dataclass(frozen=True)
-class Sighted:
+class CameraThrow:
     """A throw from the camera."""
 
     throw: Throw
@@ -101,7 +101,7 @@ class Referee:
 
         return self._request(asker, ["throw", adapter_of(Toss).dump_python(toss, mode="json")], change)
 
-    def see(self, sighted: Sighted, amends: tuple[int, int] | None) -> tuple[int, int]:
+    def see(self, sighted: CameraThrow, amends: tuple[int, int] | None) -> tuple[int, int]:
         """Gives the throw's game and id, by which the camera may amend it."""
         with self._changing() as here:
             store, lately = here.store, [each.throw for each in here.throws]

@@ -104,7 +104,7 @@ class HogJson(BaseModel, frozen=True):
 
 
 class DoubtJson(BaseModel, frozen=True):
-    about: Literal["pose", "place", "contact", "count"]
+    about: Literal["pose", "place", "contact", "count", "throw"]
     hog: int | None
     question: str
 

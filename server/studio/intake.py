@@ -18,9 +18,9 @@ from ...core.reading import Reading
 from ...datasets.collection import Collection, Conflict, Incoming, Picture
 from ...datasets.formats.importing import recording_of
 from ...datasets.labels import LabelledHog, Labels, Status
+from ...vision.capture.sources import open_any_camera, open_source
+from ...vision.capture.still_frames import frames_at_rest
 from ...vision.reader import Reader
-from ...vision.rests import frames_at_rest
-from ...vision.sources import open_any_camera, open_source
 from ..settings import Settings
 
 VIDEO_SUFFIXES = {".mp4", ".mov", ".m4v", ".mkv", ".webm", ".avi", ".ts", ".mts", ".3gp", ".mjpeg", ".mjpg"}

@@ -8,7 +8,7 @@ import pytest
 from hogeye.core.video import Video
 from hogeye.core.video_writing import write_video
 from hogeye.datasets.sim.demo import THROWS
-from hogeye.vision.sources import DEMO_CLIP
+from hogeye.vision.capture.sources import DEMO_CLIP
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ import pytest
 from PIL import Image
 
 from hogeye.core.video import Video
-from hogeye.vision.sources import DEMO_CLIP
+from hogeye.vision.capture.sources import DEMO_CLIP
 
 # Each EXIF orientation, and how a picture is stored that it makes upright.
 STORED = dict(zip(range(2, 9), np.array(list(Image.Transpose))[[0, 3, 1, 5, 2, 6, 4]].tolist(), strict=True))

@@ -6,11 +6,11 @@ import pytest
 from fastapi.testclient import TestClient
 
 from hogeye.core.geometry import Box
-from hogeye.core.reading import Reading, SeenHog, Throw
+from hogeye.core.reading import HogReading, Reading, Throw
 from hogeye.rules.hogs import Contact, Pose
 from hogeye.server.access import Keys
 from hogeye.server.app import create_app
-from hogeye.server.log.referee import Referee, Sighted
+from hogeye.server.log.referee import CameraThrow, Referee
 from hogeye.server.log.store import Store
 from hogeye.server.table import Table
 
@@ -43,13 +43,13 @@ def open_table(reader, tmp_path):
             *poses, doubts=(), contact="apart", thrown=(True, True), lefts=(10, 90, 50), amends=None, **more
         ):
             hogs = tuple(
-                SeenHog(Pose(pose), 0.9, Box(x, 20, x + 30, 50), ())
+                HogReading(Pose(pose), 0.9, Box(x, 20, x + 30, 50), ())
                 for pose, x in zip(poses, lefts, strict=False)
             )
             throw = Throw(
                 1, 2.5, Reading(hogs, Contact(contact), doubts), (*thrown, False)[: len(hogs)], **more
             )
-            return referee.see(Sighted(throw, "camera", (160, 90), JPEG), amends)
+            return referee.see(CameraThrow(throw, "camera", (160, 90), JPEG), amends)
 
         def state():
             return client.get("/api/state", params={"key": keys.of("swineherd")}).json()

@@ -13,8 +13,8 @@ from hogeye.server.log.referee import Referee
 from hogeye.server.log.store import Store
 from hogeye.server.settings import Settings
 from hogeye.server.table import Status, Table
-from hogeye.vision import cameras, sources
-from hogeye.vision.cameras import Camera
+from hogeye.vision.capture import cameras, sources
+from hogeye.vision.capture.cameras import Camera
 
 LAPTOP, WEBCAM = Camera(0, "Built-in"), Camera(2, "Logi C920")
 

@@ -16,7 +16,7 @@ from playwright.sync_api import expect
 from hogeye.core.frames import Frame
 from hogeye.core.video import Video
 from hogeye.core.video_writing import write_video
-from hogeye.vision.sources import DEMO_CLIP
+from hogeye.vision.capture.sources import DEMO_CLIP
 
 
 @pytest.fixture(scope="module")
@@ -68,7 +68,7 @@ def test_a_stream_is_scored_and_reconnected_and_its_password_is_not_shown(play, 
 
 
 def test_with_no_camera_the_page_says_so_and_offers_the_demo(play, page):
-    unplugged = "import hogeye.vision.cameras as c; c.enumerate_cameras = lambda _: []; "
+    unplugged = "import hogeye.vision.capture.cameras as c; c.enumerate_cameras = lambda _: []; "
     unplugged += "from hogeye.cli.main import main; main()"
     table = play(program=(sys.executable, "-c", unplugged))
     page.goto(table.address)

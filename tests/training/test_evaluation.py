@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from hogeye.core.geometry import Box
-from hogeye.core.reading import Doubt, Reading, SeenHog
+from hogeye.core.reading import Doubt, HogReading, Reading
 from hogeye.datasets.labelled import LabelledPhoto
 from hogeye.rules.hogs import Contact, Pose
 from hogeye.training.evaluation import mark
@@ -13,7 +13,7 @@ HERE, THERE = Box(0, 0, 50, 50), Box(100, 0, 150, 50)
 
 
 def marked(labels, read, boxes=(HERE, THERE), doubted=(), contact=(None, Contact.APART)):
-    hogs = tuple(SeenHog(pose, 0.9, box, ()) for pose, box in read)
+    hogs = tuple(HogReading(pose, 0.9, box, ()) for pose, box in read)
     reading = Reading(hogs, contact[1], tuple(Doubt("pose", index, "?") for index in doubted))
     photo = LabelledPhoto(Path("a.jpg"), tuple(labels), None, contact[0])
     return mark(photo, boxes and boxes[: len(labels)], reading)

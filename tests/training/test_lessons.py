@@ -9,7 +9,7 @@ from hogeye.core.video import Video
 from hogeye.datasets.collection import Collection, Incoming
 from hogeye.server.studio.intake import labels_of
 from hogeye.training.lessons import FILE, recall_lesson, teach, undo_lesson
-from hogeye.vision.sources import DEMO_CLIP
+from hogeye.vision.capture.sources import DEMO_CLIP
 
 
 @pytest.fixture

@@ -10,12 +10,12 @@ from hogeye.datasets.sim import arrange
 from hogeye.datasets.sim.scene import Camera
 from hogeye.datasets.sim.sculpt import sculpt
 from hogeye.models.contact_network import Meeting
-from hogeye.models.crop_network import Sighting
+from hogeye.models.crop_network import Segmentation
 from hogeye.rules.hogs import RESTING_POSES, Contact, Pose
-from hogeye.vision.contact import contact_chances, pigs_meeting
-from hogeye.vision.placing import Lens, Placed, gap_between
-from hogeye.vision.poses import Posed, offset_of
-from hogeye.vision.slant import Lie, Slant
+from hogeye.vision.pigs.contact import contact_chances, pigs_meeting
+from hogeye.vision.pigs.poses import PoseEstimate, offset_of
+from hogeye.vision.pigs.shape_fit import FittedShape, Lens, gap_between
+from hogeye.vision.scene.plane import Plane, PoseEvidence
 
 SIZE = (1280, 720)
 CAMERA = Camera.aimed(np.array([30.0, 10, 0]), 250, np.radians(45), 0, 960, SIZE)
@@ -29,7 +29,7 @@ def seen(pig):
     outline = max(cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0], key=len)[:, 0] + 0.5
     to_view = view_turn(CAMERA.rotation @ (pig.body.centre - CAMERA.position)).T @ CAMERA.rotation
     chances, rotation = np.array([pose is pig.pose for pose in Pose], float), to_view @ pig.body.rotation
-    return Posed(Sighting(1.0, chances, rotation, outline), chances, rotation)
+    return PoseEstimate(Segmentation(1.0, chances, rotation, outline), chances, rotation)
 
 
 def pair(pose, clearance):
@@ -40,10 +40,10 @@ def pair(pose, clearance):
 
 def contact_of(pigs, opinion=UNDECIDED):
     picture = np.empty(SIZE[::-1])
-    lies = [Lie(pig.chances, pig.rotation, 3, offset_of(pig.sighting, picture)) for pig in pigs]
-    slant = Slant.unknown().weigh(lies)[1]
+    lies = [PoseEvidence(pig.chances, pig.rotation, 3, offset_of(pig.segmentation, picture)) for pig in pigs]
+    plane = Plane.unknown().weigh(lies)[1]
     return list(Contact)[
-        contact_chances(*pigs, Meeting(1, opinion), slant.normal, Lens(slant.lens, SIZE)).argmax()
+        contact_chances(*pigs, Meeting(1, opinion), plane.normal, Lens(plane.lens, SIZE)).argmax()
     ]
 
 
@@ -51,7 +51,10 @@ def contact_of(pigs, opinion=UNDECIDED):
 @pytest.mark.parametrize("clearance", [0, 5])
 def test_the_gap_is_measured_under_a_slanted_camera(pose, clearance):
     pigs = pair(pose, clearance)
-    shapes = (Placed.fitted(pig.sighting.outline, pig.rotation, Lens(0.75, SIZE)) for pig in map(seen, pigs))
+    shapes = (
+        FittedShape.fitted(pig.segmentation.outline, pig.rotation, Lens(0.75, SIZE))
+        for pig in map(seen, pigs)
+    )
     truth = arrange.gap_between(pigs[0].body, pigs[1].body)
     assert gap_between(*shapes, CAMERA.rotation @ arrange.UP) == pytest.approx(truth, abs=0.7)
     assert contact_of(list(map(seen, pigs))) is (Contact.APART if clearance else Contact.TOUCHING)

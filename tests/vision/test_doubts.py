@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 
 from hogeye.core.reading import SURE
-from hogeye.models.crop_network import Sighting
+from hogeye.models.crop_network import Segmentation
 from hogeye.rules.hogs import Pose
-from hogeye.vision.doubts import Advice, pose_doubt
-from hogeye.vision.poses import Posed
+from hogeye.vision.pigs.doubts import Advice, pose_doubt
+from hogeye.vision.pigs.poses import PoseEstimate
 
 
 def questions(reading):
@@ -17,8 +17,8 @@ def questions(reading):
 
 def test_an_unsure_pose_names_both_candidates(demo_picture):
     chances = np.array([{Pose.SNOUTER: 0.3, Pose.LEANING_JOWLER: 0.7}.get(pose, 0) for pose in Pose])
-    whole = Sighting(1.0, chances, np.eye(3), np.array([(200, 0), (900, 700.0)]))
-    doubt = pose_doubt(demo_picture, Posed(whole, chances, np.eye(3)), 1)
+    whole = Segmentation(1.0, chances, np.eye(3), np.array([(200, 0), (900, 700.0)]))
+    doubt = pose_doubt(demo_picture, PoseEstimate(whole, chances, np.eye(3)), 1)
     assert (doubt.about, doubt.hog, doubt.question) == ("pose", 1, "Leaning jowler or snouter?")
 
 

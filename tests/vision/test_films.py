@@ -5,8 +5,8 @@ import pytest
 
 from hogeye.datasets.sim.film import Film
 from hogeye.training.film_marks import ReplayedThrow, mark_film
-from hogeye.vision.replay import final_throws
-from hogeye.vision.throws import ThrowFollower
+from hogeye.vision.throws.follower import ThrowFollower
+from hogeye.vision.throws.replay import final_throws
 
 
 @pytest.mark.parametrize(

@@ -10,9 +10,9 @@ from hogeye.datasets.sim import arrange, trays
 from hogeye.datasets.sim.scene import Camera
 from hogeye.datasets.sim.sculpt import sculpt
 from hogeye.rules.hogs import Place, Pose
-from hogeye.vision.pen import choose_pen
-from hogeye.vision.place import chances_in_tray
-from hogeye.vision.placing import Lens, Placed
+from hogeye.vision.pigs.place import chances_in_tray
+from hogeye.vision.pigs.shape_fit import FittedShape, Lens
+from hogeye.vision.scene.tray.pen import choose_pen
 
 SIZE = (1280, 720)
 FLOOR = np.array([(80, 50), (-80, 50), (-80, -50), (80, -50)], float)
@@ -30,7 +30,7 @@ def test_a_pig_is_placed_against_any_wall_from_any_slant(tilt, flare, heading, g
         pig = arrange.moved(pig, np.multiply(heading, tray.clearance(pig.points()) - gap))
     seen = Tray.around(camera.project(np.pad(FLOOR, ((0, 0), (0, 1)))), camera.project(tray.mouth), SIZE)
     middle = pig.rotation @ MIDDLE + pig.position - camera.position
-    placed = Placed(camera.rotation @ pig.rotation, camera.rotation @ middle)
+    placed = FittedShape(camera.rotation @ pig.rotation, camera.rotation @ middle)
     chances = chances_in_tray(placed, camera.rotation[:, 2], seen, Lens(1000 / 1280, SIZE))
     assert chances[list(Place).index(place)] > 0.9
 

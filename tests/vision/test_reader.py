@@ -4,7 +4,7 @@ import pytest
 
 from hogeye.core.geometry import Box
 from hogeye.rules.hogs import Pose
-from hogeye.vision.memory import Memory
+from hogeye.vision.scene.model import SceneModel
 
 POSES = {Pose.TROTTER, Pose.SIDE_DOT}
 
@@ -50,5 +50,5 @@ def test_a_blank_picture_of_any_shape_has_no_pigs(reader, shape):
 def test_pigs_too_small_for_the_quick_look_are_found_by_the_search(reader, demo_picture):
     small = cv2.resize(demo_picture, None, fx=0.36, fy=0.36, interpolation=cv2.INTER_AREA)
     wide = cv2.copyMakeBorder(small, 320, 320, 570, 570, cv2.BORDER_REPLICATE)
-    assert len(reader.glance(wide, Memory(), thorough=False).hogs) < 2
+    assert len(reader.glance(wide, SceneModel(), thorough=False).hogs) < 2
     assert {hog.pose for hog in reader.read(wide, find_tray=False).hogs} == POSES

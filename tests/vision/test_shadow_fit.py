@@ -10,7 +10,7 @@ from hogeye.datasets.sim.scene import Camera, Lamp, Lighting, Scene
 from hogeye.datasets.sim.sculpt import sculpt
 from hogeye.datasets.sim.surfaces import Surface
 from hogeye.rules.hogs import Pose
-from hogeye.vision.shadow_fit import shadow_odds
+from hogeye.vision.pigs.shadow_fit import shadow_odds
 
 LOOKALIKES = [Pose.SNOUTER, Pose.LEANING_JOWLER]
 

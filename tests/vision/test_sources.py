@@ -9,9 +9,9 @@ import numpy as np
 import pytest
 
 from hogeye.core.errors import HogEyeError
-from hogeye.vision import cameras, sources
-from hogeye.vision.cameras import Camera
-from hogeye.vision.sources import open_any_camera, open_source, public_name
+from hogeye.vision.capture import cameras, sources
+from hogeye.vision.capture.cameras import Camera
+from hogeye.vision.capture.sources import open_any_camera, open_source, public_name
 
 
 class ScriptedCapture:

@@ -17,9 +17,9 @@ from hogeye.datasets.sim.lighting import random_lighting
 from hogeye.datasets.sim.scene import Camera
 from hogeye.datasets.sim.sprites import Sprite
 from hogeye.rules.hogs import Place, Pose
-from hogeye.vision.replay import final_throws
-from hogeye.vision.sources import DEMO_CLIP
-from hogeye.vision.throws import Phase, ThrowFollower
+from hogeye.vision.capture.sources import DEMO_CLIP
+from hogeye.vision.throws.follower import Phase, ThrowFollower
+from hogeye.vision.throws.replay import final_throws
 
 LEFT, RIGHT = (Pose.SIDE, 300, 220), (Pose.TROTTER, 480, 250)
 OUTSIDE, AWAY = (Pose.RAZORBACK, 50, 120), (400, 900)

@@ -1,14 +1,17 @@
 import pytest
 
 from hogeye.core.geometry import Box
-from hogeye.core.reading import Reading, SeenHog
+from hogeye.core.reading import HogReading, Reading
 from hogeye.rules.hogs import Pose
-from hogeye.vision.arrivals import Arrival
-from hogeye.vision.verdicts import Caller, Course
+from hogeye.vision.throws.arrivals import Arrival
+from hogeye.vision.throws.verdicts import Caller, Course
 
 
 def call(caller, time, pose, arrival, rolled_for=0.0, confidence=1.0):
-    hogs = SeenHog(pose, confidence, Box(0, 0, 50, 50), ()), SeenHog(Pose.SIDE, 1, Box(200, 0, 250, 50), ())
+    hogs = (
+        HogReading(pose, confidence, Box(0, 0, 50, 50), ()),
+        HogReading(Pose.SIDE, 1, Box(200, 0, 250, 50), ()),
+    )
     return caller.call(time, Reading(hogs), Course([arrival] * 2, rolled_for=rolled_for))
 
 

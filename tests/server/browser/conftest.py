@@ -27,7 +27,7 @@ SPOTS = [(-40, 5), (35, 10), (0, -25)]
 REPEATABLE = """
 import random, secrets
 from hogeye.cli.main import main
-from hogeye.vision import sources
+from hogeye.vision.capture import sources
 secrets.randbelow = random.Random(0).randrange
 sources._newest = lambda pictures, name: (sources.Frame(each, n / 10) for n, each in enumerate(pictures))
 main()

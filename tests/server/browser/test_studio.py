@@ -12,7 +12,7 @@ from playwright.sync_api import expect
 from hogeye.datasets.collection import Collection
 from hogeye.datasets.labelled import read_dataset
 from hogeye.datasets.labels import Status
-from hogeye.vision.sources import DEMO_CLIP
+from hogeye.vision.capture.sources import DEMO_CLIP
 
 
 @pytest.fixture

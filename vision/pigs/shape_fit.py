@@ -1,0 +1,110 @@
+"""Placing the pig's known shape where a picture shows it, and measuring the gap between two pigs."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import cv2
+import numpy as np
+
+from ...core.geometry import Array, Box, squared_distances, view_turn
+from ...core.outlines import evenly
+from ...core.pig import MIDDLE, balls
+
+_OUTLINE_POINTS = 64
+_ROUNDS = 4
+_OUTLINE_ERROR = 0.6  # millimetres
+_STIFFNESS = np.diag([100, 100, 100, 0.1, 0.1, 10])  # against each part of a step
+_RAYS = np.arange(_OUTLINE_POINTS)
+
+
+@dataclass(frozen=True)
+class Lens:
+    reach: float  # the focal length, over the picture's longer side
+    size: tuple[int, int]  # the picture's width and height
+
+    @property
+    def focal(self) -> float:
+        return self.reach * max(self.size)
+
+    def rays(self, pixels: Array) -> Array:
+        return np.column_stack([(pixels - np.divide(self.size, 2)) / self.focal, np.ones(len(pixels))])
+
+    def pixel_of(self, point: Array) -> tuple[float, float]:
+        x, y = (point[:2] / point[2] * self.focal + np.divide(self.size, 2)).tolist()
+        return x, y
+
+
+@dataclass(frozen=True, eq=False)
+class FittedShape:
+    """A pig in the camera's frame."""
+
+    rotation: Array
+    position: Array  # of its middle, in millimetres
+
+    @classmethod
+    def fitted(cls, outline: Array, rotation: Array, lens: Lens) -> Self:
+        """`rotation` is as the pig's crop sees it."""
+        rays = lens.rays(evenly(outline, _OUTLINE_POINTS))
+        to_camera = view_turn(rays.min(axis=0) + rays.max(axis=0))
+        rays = rays @ to_camera
+        slopes, radii = rays[:, :2] / rays[:, 2:], balls()[:, 3]
+        own = (balls()[:, :3] - MIDDLE) @ rotation.T
+        low, high = (own.T[:2] - radii).min(axis=1), (own.T[:2] + radii).max(axis=1)
+        distance = np.linalg.norm(high - low) / np.linalg.norm(np.ptp(slopes, axis=0))
+        position = np.append(
+            (slopes.min(axis=0) + slopes.max(axis=0)) / 2 * distance - (low + high) / 2, distance
+        )
+        turn = np.zeros(3)
+        for _ in range(_ROUNDS):
+            step = _step(slopes, own @ cv2.Rodrigues(turn)[0].T, position, radii, turn)
+            turn, position = turn + step[:3], position + step[3:] * (1, 1, position[2])
+        return cls(to_camera @ cv2.Rodrigues(turn)[0] @ rotation, to_camera @ position)
+
+    @cached_property
+    def centres(self) -> Array:
+        """Of its balls."""
+        return (balls()[:, :3] - MIDDLE) @ self.rotation.T + self.position
+
+    def box(self, lens: Lens) -> Box:
+        """Around the whole of it, hidden or not."""
+        scales = lens.focal / self.centres[:, 2:]
+        middles, radii = self.centres[:, :2] * scales + np.divide(lens.size, 2), balls()[:, 3:] * scales
+        return Box.around(np.vstack([middles - radii, middles + radii]))
+
+    def floor(self, normal: Array) -> float:
+        """The height of the pig's lowest point, above the camera: a negative number."""
+        return float((self.centres @ normal - balls()[:, 3]).min())
+
+
+def gap_between(first: FittedShape, second: FittedShape, normal: Array) -> float:
+    """Millimetres, negative for an overlap. Size tells distance only roughly, but both are on the table."""
+    scale = first.floor(normal) / second.floor(normal)
+    ours, theirs, radii = (
+        first.centres - first.position,
+        second.centres * scale - first.position,
+        balls()[:, 3],
+    )
+    return float((np.sqrt(squared_distances(ours, theirs)) - radii[:, None] - radii * scale).min())
+
+
+def _step(slopes: Array, own: Array, position: Array, radii: Array, turn: Array) -> Array:
+    """A Gauss-Newton step in turn, shift and share of distance, so that each ray grazes its nearest ball."""
+    x, y, z = (own + position).T.astype(np.float32)
+    across, down = slopes.T.astype(np.float32)
+    offsets = across[:, None] * z - x, down[:, None] * z - y
+    lengths = cv2.magnitude(*offsets)
+    nearest = _RAYS, (lengths - radii).argmin(axis=1)
+    length, (x, y, z) = lengths[nearest] + 1e-9, own[nearest[1]].T
+    gaps, by_x, by_y = (
+        length - radii[nearest[1]],
+        -offsets[0][nearest] / length,
+        -offsets[1][nearest] / length,
+    )
+    by_z = -(by_x * across + by_y * down)
+    by_turn = y * by_z - z * by_y, z * by_x - x * by_z, x * by_y - y * by_x
+    jacobian = np.array([*by_turn, by_x, by_y, by_z * position[2]])
+    # Where the other pig hides this one, the outline is far inside the shape, and hardly counts.
+    weighted = jacobian / (1 + (gaps / (2 * _OUTLINE_ERROR)) ** 2)
+    pull = weighted @ gaps + _STIFFNESS[:, :3] @ turn
+    return -np.linalg.solve(weighted @ jacobian.T + _STIFFNESS, pull)

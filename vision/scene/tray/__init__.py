@@ -1,0 +1,1 @@
+"""Finding the tray, and its wall in three dimensions."""

@@ -1,0 +1,1 @@
+"""Following pigs from frame to frame, and calling throws."""

@@ -1,0 +1,48 @@
+"""Drawing what the follower knows onto a frame, for an annotated video."""
+
+import cv2
+import numpy as np
+
+from ...core.geometry import Array
+from ...core.reading import Reading, Throw
+from ...core.tray import Outline
+from ...rules.hogs import Contact
+from .follower import Phase
+
+_INK, _CREAM, _PINK = (25, 20, 29), (234, 243, 255), (181, 157, 255)
+
+
+def annotated(picture: Array, reading: Reading, phase: Phase, last: Throw | None) -> Array:
+    picture, scale = picture.copy(), max(picture.shape) / 1600
+    if reading.tray:
+        _outline(picture, reading.tray.floor, _PINK, scale)
+    for hog in reading.hogs:
+        _outline(picture, hog.outline, _CREAM, scale)
+        _write(picture, hog.label, (hog.box.left, hog.box.top - 14 * scale), scale * 0.8)
+    lines = [phase.label] + (_verdict(last) if last else [])
+    for row, line in enumerate(lines):
+        _write(picture, line, (20 * scale, (45 + 48 * row) * scale), scale)
+    return picture
+
+
+def _verdict(throw: Throw) -> list[str]:
+    score, contact = throw.reading.score, throw.reading.contact
+    result = f"{score.total}, {score.outcome.label}" if score else "no score"
+    result += "" if contact is Contact.APART else f" ({contact})"
+    return [f"Throw {throw.id}: {result}", *(f"Not sure. {doubt.question}" for doubt in throw.reading.doubts)]
+
+
+def _outline(picture: Array, outline: Outline, colour: tuple[int, ...], scale: float) -> None:
+    for shade, width in ((_INK, 5), (colour, 2)):
+        corners = [np.rint(outline).astype(np.int32)]
+        cv2.polylines(picture, corners, True, shade, max(1, round(width * scale)), cv2.LINE_AA)
+
+
+def _write(picture: Array, text: str, start: tuple[float, float], scale: float) -> None:
+    thickness, margin = max(1, round(2 * scale)), round(7 * scale)
+    (width, height), below = cv2.getTextSize(text, cv2.FONT_HERSHEY_SIMPLEX, scale, thickness)
+    x, y = round(max(min(start[0], picture.shape[1] - width), margin)), round(max(start[1], height + margin))
+    cv2.rectangle(
+        picture, (x - margin, y - height - margin), (x + width + margin, y + below), _INK, cv2.FILLED
+    )
+    cv2.putText(picture, text, (x, y), cv2.FONT_HERSHEY_SIMPLEX, scale, _CREAM, thickness, cv2.LINE_AA)
