@@ -1,14 +1,12 @@
 """From a picture to a reading. Photos, videos and live cameras all come through here."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from copy import copy
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
-
 from ..core.geometry import Array, Box
-from ..core.reading import HogReading, Reading
+from ..core.reading import Reading
 from ..core.repaint import Repaint
 from ..core.tray import Tray
 from ..models import runtime
@@ -17,22 +15,16 @@ from ..models.crop_network import CropNetwork, Segmentation
 from ..models.detector import Detector
 from ..models.mask_network import MaskNetwork
 from ..models.pose_network import PoseNetwork
-from ..rules.hogs import Contact, Place
-from .pigs.contact import contact_chances, looked_at_again, pigs_meeting
-from .pigs.doubts import confidence_in, contact_doubt, count_doubt, place_doubt, pose_doubt
+from .pigs.doubts import count_doubt
 from .pigs.finder import PigFinder
-from .pigs.place import place_chances
-from .pigs.poses import PoseEstimate, settle_poses
-from .pigs.shape_fit import Lens
+from .pigs.landing import LandingReader, hog_reading
+from .pigs.poses import PoseEstimate
 from .scene.model import SceneModel
-from .scene.plane import Plane
 from .scene.tray.finder import find_trays
-from .scene.tray.pen import choose_pen
 from .scene.tray.search import TraySearch
 from .throws.changes import Changes, find_changes
 
 _PLAIN = 0.55  # a mask's crispness
-_APART = np.array([contact is Contact.APART for contact in Contact], float)
 
 
 class Reader:
@@ -44,10 +36,11 @@ class Reader:
         quick_detector = Detector(weights / runtime.QUICK_DETECTOR_FILE, threads)
         detector = Detector(weights / runtime.DETECTOR_FILE, threads)
         self.crop_network = CropNetwork(weights / runtime.CROP_NETWORK_FILE, threads)
-        self._contact_network = ContactNetwork(weights / runtime.CONTACT_NETWORK_FILE, threads)
+        contact_network = ContactNetwork(weights / runtime.CONTACT_NETWORK_FILE, threads)
         self._tray_network = MaskNetwork(weights / runtime.TRAY_NETWORK_FILE, threads)
         self._edge_network = MaskNetwork(weights / runtime.EDGE_NETWORK_FILE, threads)
         self._change_network = MaskNetwork(weights / runtime.CHANGE_NETWORK_FILE, threads)
+        self._landings = LandingReader(self.crop_network, self._pose_network, contact_network)
         self._finder = PigFinder(quick_detector, detector, self.crop_network, self._pose_network)
 
     def repainting(self, repaint: Repaint | None) -> "Reader":
@@ -59,7 +52,7 @@ class Reader:
     def read(self, picture: Array, find_tray: bool = True) -> Reading:
         """A photo on its own."""
         trays = find_trays(self._tray_network, self._edge_network, picture) if find_tray else ()
-        return self._settle(picture, SceneModel(), trays)[0]
+        return self._settle([picture], SceneModel(), trays)[0]
 
     def find_trays(self, picture: Array, scene: SceneModel) -> SceneModel:
         """Find the trays again, unless they look as they did."""
@@ -73,15 +66,14 @@ class Reader:
 
     def judge(self, pictures: Sequence[Array], scene: SceneModel) -> tuple[Reading, SceneModel]:
         """Pigs at rest in these frames, the newest first; and what is known of the table after them."""
-        reading, plane = self._settle(pictures[0], scene, scene.trays)
-        return reading, replace(scene, plane=plane, pen=reading.tray)
+        return self._settle(pictures, scene, scene.trays)
 
     def glance(self, picture: Array, scene: SceneModel, thorough: bool) -> Reading:
         """A quick look, enough to follow pigs that may still be moving. It judges no contact or place."""
         picture, segmentations, suspects = self._find(picture, scene, thorough)
         pigs = [PoseEstimate(pig, pig.pose_chances, pig.rotation) for pig in segmentations]
         doubt = count_doubt(picture, pigs, suspects)
-        return Reading(tuple(map(_seen, pigs)), doubts=(doubt,) if doubt else ())
+        return Reading(tuple(map(hog_reading, pigs)), doubts=(doubt,) if doubt else ())
 
     def changes(self, picture: Array, backdrop: Array, pig_span: float) -> Changes:
         return find_changes(self._change_network, picture, backdrop, pig_span)
@@ -98,56 +90,16 @@ class Reader:
                 return repainted, others, other_suspects
         return picture, pigs, suspects
 
-    def _settle(self, picture: Array, scene: SceneModel, trays: Sequence[Tray]) -> tuple[Reading, Plane]:
-        picture, segmentations, suspects = self._find(picture, scene, thorough=True)
-        pigs, plane = settle_poses(self._pose_network, picture, segmentations, scene.plane)
-        tray = (
-            choose_pen(trays, [pig.box for pig in segmentations], scene.pen)
-            if scene.finds_tray
-            else scene.pen
-        )
-        lens, normal = Lens(plane.lens, picture.shape[1::-1]), plane.normal
-        places = {pig.segmentation: place_chances(pig, normal, tray, lens) for pig in pigs}
-        pigs, meeting = pigs_meeting(self._contact_network, picture, _in_play(pigs, places))
-        contact = meeting.chances if meeting else _APART
-        if meeting and pigs[0].segmentation is not pigs[1].segmentation:
-            first, second = (
-                looked_at_again(self.crop_network, self._pose_network, picture, pig, lens) for pig in pigs[:2]
-            )
-            contact = contact_chances(first, second, meeting, normal, lens)
-        return replace(_reading(picture, pigs, places, contact, suspects), tray=tray), plane
+    def _settle(
+        self, pictures: Sequence[Array], scene: SceneModel, trays: Sequence[Tray]
+    ) -> tuple[Reading, SceneModel]:
+        picture, segmentations, suspects = self._find(pictures[0], scene, thorough=True)
+        # Earlier frames are of no use beside a repainted one.
+        pictures = pictures if picture is pictures[0] else [picture]
+        return self._landings.read(pictures, segmentations, suspects, scene, trays)
 
 
 def _plainness(pigs: list[Segmentation]) -> tuple[int, float]:
     """How many are plain to see; and, only with none, how nearly. So an ordinary pig is read as ever."""
     plain = sum(pig.crispness >= _PLAIN for pig in pigs[:2])
     return plain, 0 if plain else sum(pig.crispness for pig in pigs[:2])
-
-
-def _in_play(pigs: list[PoseEstimate], places: Mapping[Segmentation, Array]) -> list[PoseEstimate]:
-    """Spare pigs outside the tray don't count. Of the two in play, the surer pose comes first."""
-    penned = [pig for pig in pigs if list(Place)[places[pig.segmentation].argmax()] is not Place.ESCAPED]
-    pigs = penned if len(penned) >= 2 else penned + [pig for pig in pigs if pig not in penned]
-    return sorted(pigs[:2], key=confidence_in, reverse=True) + pigs[2:]
-
-
-def _reading(
-    picture: Array,
-    pigs: list[PoseEstimate],
-    places: Mapping[Segmentation, Array],
-    contacts: Array,
-    suspects: Sequence[Box],
-) -> Reading:
-    contact, unsure = list(Contact)[contacts.argmax()], contact_doubt(contacts)
-    # A pile scores the same however its pigs lie, and whether or not it is at the wall.
-    piled = contact is not Contact.APART and not unsure
-    doubts = [pose_doubt(picture, pig, index) for index, pig in enumerate(pigs) if not piled]
-    doubts += [place_doubt(places[pig.segmentation], pig, index, piled) for index, pig in enumerate(pigs)]
-    doubts += [unsure, count_doubt(picture, pigs, suspects)]
-    hogs = tuple(_seen(pig, list(Place)[places[pig.segmentation].argmax()]) for pig in pigs)
-    return Reading(hogs, contact, tuple(filter(None, doubts)))
-
-
-def _seen(pig: PoseEstimate, place: Place = Place.INSIDE) -> HogReading:
-    outline = tuple(map(tuple, pig.segmentation.outline.tolist()))
-    return HogReading(pig.pose, confidence_in(pig), pig.segmentation.box, outline, place)

@@ -28,6 +28,7 @@ class SceneModel:
     tray_search: TraySearch | None = None
     pen: Tray | None = None
     judges_mirror: bool = True  # or else the owner has said, and pictures come the right way round
+    mirror_odds: float = 0.0  # the log odds, from the pigs so far, that the picture is mirrored
     pig_span: float | None = None  # in pixels, of the smaller of the last two pigs to settle
     rules_out: Callable[[Box], bool] = lambda _: False  # whether a box holds a hand, or a pig not in play
 
