@@ -2,6 +2,7 @@
 
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -31,6 +32,28 @@ RESTING_SLACK = dict.fromkeys(RESTING_UP, 3.0) | {
     Pose.SIDE_DOT: 9.0,
     Pose.LEANING_JOWLER: 6.0,
 }
+
+
+class Face(NamedTuple):
+    """One way that a pig rests unaided."""
+
+    pose: Pose
+    up: Array
+    share: float  # of the pigs in that pose
+    slack: float  # degrees by which one pig's up strays from it, in one direction
+
+
+RESTING_FACES = (
+    Face(Pose.SIDE, REAL_UP[Pose.SIDE], 0.85, 4.5),
+    Face(Pose.SIDE, unit(np.array([0.08, 0.99, 0.1])), 0.15, 4.5),
+    Face(Pose.SIDE_DOT, REAL_UP[Pose.SIDE_DOT], 0.9, 4.5),
+    Face(Pose.SIDE_DOT, unit(np.array([0.23, -0.92, -0.31])), 0.1, 4.5),
+    Face(Pose.RAZORBACK, REAL_UP[Pose.RAZORBACK], 0.98, 3.0),
+    Face(Pose.RAZORBACK, unit(np.array([0.17, -0.56, -0.81])), 0.02, 4.5),
+    Face(Pose.TROTTER, REAL_UP[Pose.TROTTER], 1.0, 3.0),
+    Face(Pose.SNOUTER, REAL_UP[Pose.SNOUTER], 1.0, 3.0),
+    Face(Pose.LEANING_JOWLER, REAL_UP[Pose.LEANING_JOWLER], 1.0, 6.0),
+)
 
 # A snouter and a leaning jowler differ by a lean along this line.
 LEAN = unit(RESTING_UP[Pose.SNOUTER] - RESTING_UP[Pose.LEANING_JOWLER])

@@ -80,7 +80,7 @@ def _outlined(
     rough = pose_network.study(picture, segmentation, segmentation.rotation, thorough=False)
     study = pose_network.study(picture, segmentation, rough.rotation, thorough=True)
     lie = PoseEvidence(np.ones(len(Pose)), study.rotation, study.error, offset_of(segmentation, picture))
-    odds = np.log(Plane.unknown().weigh([lie])[0][0] * PRIOR + 1e-6)
+    odds = np.log(Plane().weigh([lie])[0] * PRIOR + 1e-6)
     return RealPig(picture, pose, shoot, segmentation.outline, mask, study.rotation, odds)
 
 

@@ -41,7 +41,7 @@ def pair(pose, clearance):
 def contact_of(pigs, opinion=UNDECIDED):
     picture = np.empty(SIZE[::-1])
     lies = [PoseEvidence(pig.chances, pig.rotation, 3, offset_of(pig.segmentation, picture)) for pig in pigs]
-    plane = Plane.unknown().weigh(lies)[1]
+    plane = Plane().taught([lie.sample() for lie in lies])
     return list(Contact)[
         contact_chances(*pigs, Meeting(1, opinion), plane.normal, Lens(plane.lens, SIZE)).argmax()
     ]

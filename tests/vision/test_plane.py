@@ -30,7 +30,8 @@ def lie(pose, table, rng, looks_like=None):
 
 def played(plane, table, throws, rng):
     for _ in range(throws):
-        _, plane = plane.weigh([lie(RESTING_POSES[index], table, rng) for index in rng.integers(4, size=2)])
+        pigs = [lie(RESTING_POSES[index], table, rng) for index in rng.integers(4, size=2)]
+        plane = plane.taught([pig.sample() for pig in pigs])
     return plane
 
 
@@ -45,43 +46,43 @@ def best(chances):
 @given(tilt=st.floats(1, 55), roll=st.floats(0, 360), seed=st.integers(0, 1000))
 def test_common_poses_teach_a_normal_that_tells_a_snouter_from_a_jowler_anywhere_in_view(tilt, roll, seed):
     rng, table = np.random.default_rng(seed), normal(tilt, roll)
-    plane = played(Plane.unknown(), table, 8, rng)
+    plane = played(Plane(), table, 8, rng)
     assert degrees_between(plane.normal, table) < 5
     for truth in LOOKALIKES:
-        [chances], _ = plane.weigh([lie(truth, table, rng, dict.fromkeys(LOOKALIKES, 0.5))])
+        [chances] = plane.weigh([lie(truth, table, rng, dict.fromkeys(LOOKALIKES, 0.5))])
         assert best(chances) is truth and chances.max() > 0.95
 
 
 def test_the_lens_is_learned_too():
-    assert played(Plane.unknown(), normal(30), 20, np.random.default_rng(0)).lens == pytest.approx(LENS, 0.05)
+    assert played(Plane(), normal(30), 20, np.random.default_rng(0)).lens == pytest.approx(LENS, 0.05)
 
 
 @pytest.mark.parametrize("truth", LOOKALIKES)
 def test_in_one_photo_the_other_pig_settles_it(truth):
     rng, table = np.random.default_rng(0), normal(35)
     pigs = [lie(truth, table, rng, dict.fromkeys(LOOKALIKES, 0.5)), lie(Pose.RAZORBACK, table, rng)]
-    chances = Plane.unknown().weigh(pigs)[0][0]
+    chances = Plane().weigh(pigs)[0]
     assert best(chances) is truth and chances.max() > 0.9
 
 
 @pytest.mark.parametrize("moved_to", [normal(45), normal(30, roll=100), normal(22)])
 def test_a_moved_camera_is_learned_again_and_plain_poses_stand_meanwhile(moved_to):
     rng = np.random.default_rng(0)
-    plane = played(Plane.unknown(), normal(5), 100, rng)
+    plane = played(Plane(), normal(5), 100, rng)
     poses = [Pose.SIDE, Pose.RAZORBACK]
-    assert list(map(best, plane.weigh([lie(pose, moved_to, rng) for pose in poses])[0])) == poses
+    assert list(map(best, plane.weigh([lie(pose, moved_to, rng) for pose in poses]))) == poses
     assert degrees_between(played(plane, moved_to, 3, rng).normal, moved_to) < 5
 
 
 def test_a_pig_that_leans_in_no_pose_on_a_known_table_is_propped():
     rng, table = np.random.default_rng(0), normal(10)
     leaning = lie(Pose.RAZORBACK, normal(50), rng, {Pose.RAZORBACK: 0.95, Pose.OTHER: 0.05})
-    chances, _ = played(Plane.unknown(), table, 10, rng).weigh([leaning, lie(Pose.SIDE, table, rng)])
+    chances = played(Plane(), table, 10, rng).weigh([leaning, lie(Pose.SIDE, table, rng)])
     assert list(map(best, chances)) == [Pose.OTHER, Pose.SIDE]
 
 
 def test_such_a_pig_is_in_doubt_even_if_nothing_is_seen_to_prop_it():
     rng, table = np.random.default_rng(0), normal(10)
     leaning = lie(Pose.RAZORBACK, normal(50), rng, {Pose.RAZORBACK: 1, Pose.OTHER: 0})
-    chances, _ = played(Plane.unknown(), table, 10, rng).weigh([leaning, lie(Pose.SIDE, table, rng)])
+    chances = played(Plane(), table, 10, rng).weigh([leaning, lie(Pose.SIDE, table, rng)])
     assert chances[0].max() < SURE < chances[1].max()

@@ -45,7 +45,7 @@ def settle_poses(
         for pig in segmentations
     ]
     hidden = [0.0] * len(lies)
-    chances, learned = plane.weigh(lies)
+    chances = plane.weigh(lies)
     hard = [
         index for index, pig in enumerate(segmentations) if not _is_plain(pig, chances[index], picture, plane)
     ]
@@ -62,12 +62,15 @@ def settle_poses(
                 error=study.error,
             )
             hidden[index] = max(study.hidden, _cut_off(segmentations[index], picture))
-        chances, learned = plane.weigh(lies)
+        chances = plane.weigh(lies)
         hard = [index for index in hard if chances[index].max() < _SETTLED]
     for index in hard:
-        lies[index] = _with_shadow(picture, segmentations[index], lies[index], chances[index], learned.lens)
-        chances, learned = plane.weigh(lies)
+        lies[index] = _with_shadow(picture, segmentations[index], lies[index], chances[index], plane.lens)
+        chances = plane.weigh(lies)
     rotations, errors = [lie.rotation for lie in lies], [lie.error for lie in lies]
+    learned = plane.taught(
+        [replace(lie, pose_chances=own).sample() for lie, own in zip(lies, chances, strict=True)]
+    )
     return list(map(PoseEstimate, segmentations, chances, rotations, errors, hidden)), learned
 
 

@@ -2,17 +2,18 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Self
+from typing import Annotated, Self
 
 import cv2
 import numpy as np
+from pydantic import BaseModel, Field, FiniteFloat, PositiveInt
 
 from ...core.geometry import Array, Box
-from ...core.pictures import shrink
+from ...core.pictures import shrink, unmirrored
 from ...core.repaint import Repaint
 from ...core.tray import Tray
 from .motion import changed_pixels
-from .plane import Plane
+from .plane import Plane, PlaneSample
 from .tray.search import TraySearch
 
 _SMALL_SIDE = 320
@@ -20,9 +21,29 @@ _MOST_CHANGED = 0.3  # of the picture: past this, the light or the camera has ch
 _LEAST_AREA, _MOST_THINGS = 16, 4
 
 
+_Corners = Annotated[tuple[tuple[FiniteFloat, FiniteFloat], ...], Field(min_length=3)]
+
+
+class StoredTray(BaseModel, frozen=True):
+    whole_floor: _Corners
+    mouth: _Corners
+    size: tuple[PositiveInt, PositiveInt]
+
+
+class StoredScene(BaseModel, frozen=True):
+    """What a scene has learned, as a recording stores it. Its pictures are taken again from the video."""
+
+    plane: tuple[PlaneSample, ...] = ()
+    finds_tray: bool = True
+    pen: StoredTray | None = None
+    judges_mirror: bool = True
+    mirror_odds: FiniteFloat = 0.0
+    pig_span: Annotated[FiniteFloat, Field(gt=0)] | None = None
+
+
 @dataclass(frozen=True, eq=False)
 class SceneModel:
-    plane: Plane = field(default_factory=Plane.unknown)
+    plane: Plane = field(default_factory=Plane)
     background: Array | None = None  # a small picture of the bare table
     finds_tray: bool = True  # or else `pen` was drawn, or there is to be none
     tray_search: TraySearch | None = None
@@ -35,6 +56,39 @@ class SceneModel:
     @property
     def trays(self) -> tuple[Tray, ...]:
         return self.tray_search.trays if self.tray_search else ()
+
+    def stored(self) -> StoredScene:
+        return StoredScene(
+            plane=self.plane.samples,
+            finds_tray=self.finds_tray,
+            pen=self.pen and StoredTray.model_validate(self.pen, from_attributes=True),
+            judges_mirror=self.judges_mirror,
+            mirror_odds=self.mirror_odds,
+            pig_span=self.pig_span,
+        )
+
+    @classmethod
+    def restored(cls, stored: StoredScene) -> Self:
+        return cls(
+            plane=Plane(stored.plane),
+            finds_tray=stored.finds_tray,
+            pen=stored.pen and Tray(**dict(stored.pen)),
+            judges_mirror=stored.judges_mirror,
+            mirror_odds=stored.mirror_odds,
+            pig_span=stored.pig_span,
+        )
+
+    def flipped(self, size: tuple[int, int]) -> Self:
+        """For the mirror images of pictures of this size. `mirror_odds` is of the camera, so it stays."""
+        rules_out = self.rules_out
+        return replace(
+            self,
+            plane=self.plane.flipped(),
+            background=None if self.background is None else unmirrored(self.background),
+            tray_search=self.tray_search and self.tray_search.flipped(),
+            pen=self.pen and self.pen.flipped(),
+            rules_out=rules_out.test if isinstance(rules_out, _Flipped) else _Flipped(rules_out, size[0]),
+        )
 
     def having_seen(self, picture: Array, pigs: Sequence[Box]) -> Self:
         """Take the table's look from a still picture, except where pigs and their shadows cover it."""
@@ -67,6 +121,17 @@ class SceneModel:
             for left, top, width, height, area in patches
             if area >= _LEAST_AREA and max(width, height) < _SMALL_SIDE / 4
         ][:_MOST_THINGS]
+
+
+@dataclass(frozen=True)
+class _Flipped:
+    """A test of boxes, for the picture's mirror image."""
+
+    test: Callable[[Box], bool]
+    width: int
+
+    def __call__(self, box: Box) -> bool:
+        return self.test(box._replace(left=self.width - box.right, right=self.width - box.left))
 
 
 def _small(picture: Array) -> Array:

@@ -1,34 +1,70 @@
-"""What is known of the table's slant: a chance for each normal that it may have, with each lens.
+"""The table's plane in the camera's frame, and the camera's lens, as the pigs that rested on it show them.
 
 A pose and a rotation together imply a normal. A snouter and a leaning jowler can look alike, but imply
-normals 35 degrees apart, so the slant tells which it is. Each pig that is read tells the slant in turn.
+normals 35 degrees apart, so the plane tells which it is. Each pig that is read tells the plane in turn.
+Poses are weighed on a grid of normals and lenses, which can hold rival answers. Measuring takes the
+continuous estimate that is fitted from the best of those.
 """
 
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
-from typing import Self
+from functools import cache, cached_property, lru_cache
+from typing import Annotated, Self
 
 import cv2
 import numpy as np
+from pydantic import BaseModel, Field
 
-from ...core.geometry import Array, unit, view_turn
-from ...core.pig import REAL_UP, RESTING_SLACK
-from ...rules.hogs import RESTING_POSES, Pose
+from ...core.geometry import Array, turn_between, unit, view_turn
+from ...core.pig import RESTING_FACES
+from ...rules.hogs import Pose
 
 # Focal lengths, over the picture's longer side: from a wide webcam to a zoomed or cropped photo.
 _LENSES = np.array([0.55, 0.75, 1.05, 1.8])
 _LENS_CHANCES = np.array([0.15, 0.3, 0.3, 0.25])
 _DIRECTIONS = 2400  # over the half of the sphere that faces the camera: about 3 degrees apart
 
-_UPS = np.array([REAL_UP[pose] for pose in RESTING_POSES])
-_SLACK = np.array([RESTING_SLACK[pose] for pose in RESTING_POSES])
+_UPS = np.array([face.up for face in RESTING_FACES])
+_SLACK = np.array([face.slack for face in RESTING_FACES])
+_FACE_SHARES = np.array([[face.share * (face.pose is pose) for face in RESTING_FACES] for pose in Pose])
+_ERROR_IN_TILT = 0.6  # the share of a rotation's error that tips its up one way
 # An implied normal is mostly within its spread, at times much further off, and rarely anywhere.
 _WIDE, _WIDE_SHARE, _BLUNDER_SHARE = 2.5, 0.04, 0.002
 # What props a pig may be out of sight, so however it looks, one that misfits a known table is in doubt.
 _LEAST_CHANCES = np.array([0.02 * (pose is Pose.OTHER) for pose in Pose])
-_MOVED_CHANCE = 0.002  # that the camera was moved between two throws
+_MOVED_CHANCE = 0.001  # that the camera was moved between two pigs
+_MOST_SAMPLES = 24  # More give a finer plane, but follow a nudged camera more slowly.
+_LEAST_FACE_CHANCE = 0.03
+_SCALE_ERROR = 0.025  # of a pig's measured size, as a share
+_MISFITS_IF_MOVED = 3  # so many pigs in a row that misfit the plane show that the camera has moved
+
+_Number = Annotated[float, Field(ge=-1e3, le=1e3)]
+_Positive = Annotated[float, Field(gt=0, le=1e3)]
+
+
+class ImpliedNormal(BaseModel, frozen=True):
+    """The table's normal, if a pig rests on one of its faces."""
+
+    direction: tuple[_Number, _Number, _Number]  # for a camera aimed straight at the pig
+    spread: _Positive  # degrees
+    chance: _Positive
+
+
+class PlaneSample(BaseModel, frozen=True):
+    """What one resting pig showed of the table. Recordings store these."""
+
+    offset: tuple[_Number, _Number]  # of the pig from the picture's middle, over the picture's longer side
+    normals: Annotated[tuple[ImpliedNormal, ...], Field(min_length=1)]
+    view_width: Annotated[float, Field(gt=0, le=1e6)] | None = None  # mm that that side spans, at the pig
+    height: _Number = 0.0  # of the pig's middle above the table, in mm
+
+    def flipped(self) -> Self:
+        normals = tuple(
+            each.model_copy(update={"direction": (-each.direction[0], *each.direction[1:])})
+            for each in self.normals
+        )
+        return self.model_copy(update={"offset": (-self.offset[0], self.offset[1]), "normals": normals})
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,57 +79,237 @@ class PoseEvidence:
     @cached_property
     def fits(self) -> Array:
         """For each Pose, how well it fits each lens and normal. Over all normals, that averages about 1."""
-        turns = np.array([view_turn(np.array([*self.offset, lens])) for lens in _LENSES])
-        implied = (turns @ self.rotation @ _UPS.T).transpose(2, 0, 1).reshape(-1, 3).astype(np.float32)
-        apart = (implied @ _normals().T).reshape(len(_UPS), -1) - 1
-        variance = np.radians(np.hypot(_SLACK, self.error * 0.6)).astype(np.float32)[:, None] ** 2
-        fits = np.full((len(Pose), apart.shape[1]), _BLUNDER_SHARE, np.float32)
-        for share, spread in ((1 - _WIDE_SHARE, variance), (_WIDE_SHARE, variance * _WIDE**2)):
-            # The floor keeps the exponentials from underflowing, which is slow.
-            fits[:-1] += cv2.exp(cv2.max(apart / spread, -30.0)) * (share / spread)
+        apart = _apart(self.offset, _UPS @ self.rotation.T)
+        fits = _FACE_SHARES.astype(np.float32) @ _densities(apart, self._spreads)
         # A propped pig fits any slant from which it is in no pose.
         fits[-1] = apart.max(axis=0) < math.cos(0.3) - 1
         return fits
 
+    def sample(self, view_width: float | None = None, height: float = 0.0) -> PlaneSample | None:
+        """None if it is unlikely to be resting on any face."""
+        faces = zip(_UPS @ self.rotation.T, self._spreads, self.pose_chances @ _FACE_SHARES, strict=True)
+        normals = tuple(
+            ImpliedNormal(direction=up.round(3).tolist(), spread=round(spread, 1), chance=round(chance, 2))
+            for up, spread, chance in faces
+            if chance >= _LEAST_FACE_CHANCE
+        )
+        if sum(each.chance for each in normals) < 0.5:
+            return None
+        return PlaneSample(
+            offset=self.offset.round(3).tolist(),
+            normals=normals,
+            view_width=view_width and round(view_width, 1),
+            height=round(height, 1),
+        )
+
+    @property
+    def _spreads(self) -> Array:
+        return np.hypot(_SLACK, self.error * _ERROR_IN_TILT)
+
 
 @dataclass(frozen=True, eq=False)
 class Plane:
-    chances: Array  # for each lens and normal
+    samples: tuple[PlaneSample, ...] = ()  # the oldest first
 
-    @classmethod
-    @cache
-    def unknown(cls) -> Self:
-        return cls(_usual_slants())
-
-    @cached_property
+    @property
     def normal(self) -> Array:
-        """The best estimate, in the camera's frame."""
-        return unit(self.chances.sum(axis=0) @ _normals())
+        """In the camera's frame, away from the table."""
+        return self._fit.normal
 
-    @cached_property
+    @property
+    def normal_error(self) -> float:
+        """Degrees by which that may be off, in one direction."""
+        return self._fit.normal_error
+
+    @property
     def lens(self) -> float:
-        """The best estimate of the focal length, over the picture's longer side."""
-        return float(np.exp(self.chances.sum(axis=1) @ np.log(_LENSES)))
+        """The focal length, over the picture's longer side."""
+        return self._fit.lens
+
+    @property
+    def distance(self) -> float | None:
+        """The camera's height above the table, in millimetres."""
+        return self._fit.distance
 
     @cached_property
     def is_known(self) -> bool:
-        return bool(self.chances.sum(axis=0) @ (_normals() @ self.normal > np.cos(np.radians(8))) > 0.9)
+        near = _normals() @ self._likeliest[0] > np.cos(np.radians(8))
+        return bool(self._chances.sum(axis=0) @ near > 0.9)
 
-    def weigh(self, pigs: Sequence[PoseEvidence]) -> tuple[list[Array], Self]:
-        """Each pig's chance of each Pose, given the others; and the slant that the next throw can assume."""
+    def weigh(self, pigs: Sequence[PoseEvidence]) -> list[Array]:
+        """Each pig's chance of each Pose, given the others."""
         fits = [pig.fits for pig in pigs]
         least = _LEAST_CHANCES * self.is_known
         looks = [np.maximum(pig.pose_chances, least).astype(np.float32) for pig in pigs]
         support = [look @ fit + 1e-6 for look, fit in zip(looks, fits, strict=True)]
-        learned = self.chances.ravel() * math.prod(support)
-        learned /= learned.sum()
+        joint = self._chances.ravel() * math.prod(support)
+        joint /= joint.sum()
         poses = [
-            look * (fit @ (learned / own)).astype(float)
+            look * (fit @ (joint / own)).astype(float)
             for look, fit, own in zip(looks, fits, support, strict=True)
         ]
-        # Never certain: when pigs keep contradicting what was learned, the usual slants take over again.
-        after = (1 - _MOVED_CHANCE) * learned.reshape(self.chances.shape) + _MOVED_CHANCE * _usual_slants()
-        return [chances / chances.sum() for chances in poses], type(self)(after)
+        return [chances / chances.sum() for chances in poses]
+
+    def taught(self, samples: Sequence[PlaneSample | None]) -> Self:
+        """With these samples too. The earlier ones are forgotten once the camera has plainly moved."""
+        plane = type(self)((*self.samples, *filter(None, samples))[-_MOST_SAMPLES:])
+        latest, first = plane.samples[-_MISFITS_IF_MOVED:], plane._first_since_tilted()
+        if len(self.samples) > _MISFITS_IF_MOVED and (_misfits(latest, self._fit) > _OUTLIER).all():
+            return type(self)(latest)
+        return type(self)(plane.samples[first:]) if first else plane
+
+    def flipped(self) -> Self:
+        return type(self)(tuple(sample.flipped() for sample in self.samples))
+
+    def _first_since_tilted(self) -> int:
+        """The first of the latest samples, if they agree better with each other than with those before."""
+        together = np.ones_like(usual := _usual_slants())
+        for first in range(len(self.samples) - 1, 0, -1)[: 3 * _MISFITS_IF_MOVED]:
+            together = together * _support(self.samples[first])
+            together /= together.max()
+            tilted = _MOVED_CHANCE * np.vdot(usual, together) / np.vdot(self._history[first], together)
+            if tilted > 0.5 and len(self.samples) - first >= _MISFITS_IF_MOVED:
+                return first
+        return 0
+
+    @cached_property
+    def _history(self) -> list[Array]:
+        """The grid's chances before each sample, and after all. Never certain, as the camera may be moved."""
+        history = [usual := _usual_slants()]
+        for sample in self.samples:
+            chances = history[-1] * _support(sample)
+            history.append(chances * ((1 - _MOVED_CHANCE) / chances.sum()) + _MOVED_CHANCE * usual)
+        return history
+
+    @property
+    def _chances(self) -> Array:
+        return self._history[-1]
+
+    @cached_property
+    def _likeliest(self) -> tuple[Array, float]:
+        """The grid's normal and lens."""
+        normal = unit(self._chances.sum(axis=0) @ _normals()).astype(float)
+        return normal, float(np.exp(self._chances.sum(axis=1) @ np.log(_LENSES)))
+
+    @cached_property
+    def _fit(self) -> "_Fit":
+        return _fitted(self.samples, *self._likeliest)
+
+
+@dataclass(frozen=True, eq=False)
+class _Fit:
+    normal: Array
+    lens: float
+    distance: float | None
+    normal_error: float
+
+
+_OUTLIER = 3.0  # spreads from the fit, at which a sample counts for half
+_START_SPREADS = np.array([0.3, 0.3, 0.3, 10])  # of the normal's two tilts, the log lens and the log distance
+_ROUNDS = 3
+
+
+def _fitted(samples: Sequence[PlaneSample], normal: Array, lens: float) -> _Fit:
+    """Reweighted least squares on the implied normals, and on how the pigs' size changes over the table."""
+    if not samples:
+        return _Fit(normal, lens, None, 30.0)
+    tilts = turn_between(np.array([0, 0, -1.0]), normal)[:, :2]
+    offsets, widths, heights = _columns(samples)
+    directions, spreads = _nearest_normals(samples, normal, lens)
+    distances = _distances(offsets, widths, heights, normal, lens)
+    distance = float(np.nanmedian(distances[-8:])) if np.isfinite(distances[-8:]).any() else None
+
+    def fit_at(change: Array, error: float = 0) -> _Fit:
+        moved = distance and distance * math.exp(change[3])
+        return _Fit(unit(normal + tilts @ change[:2]), lens * math.exp(change[2]), moved, error)
+
+    def residuals(change: Array) -> Array:
+        return _residuals(offsets, widths, heights, directions, spreads, fit_at(change))
+
+    change, information = np.zeros(4), np.eye(4)
+    for _ in range(_ROUNDS):
+        here = residuals(change)
+        jacobian = np.array([(residuals(change + step) - here).ravel() for step in np.eye(4) * 1e-4]) / 1e-4
+        squares = np.column_stack([np.tile((here[:, :3] ** 2).sum(axis=1), (3, 1)).T, here[:, 3] ** 2])
+        weighted = jacobian / (1 + (squares.ravel() / _OUTLIER**2) ** 2)
+        information = weighted @ jacobian.T + np.diag(_START_SPREADS**-2)
+        change = change - np.linalg.solve(information, weighted @ here.ravel() + change / _START_SPREADS**2)
+        change = change.clip(-3 * _START_SPREADS, 3 * _START_SPREADS)
+    return fit_at(change, math.degrees(math.sqrt(np.linalg.inv(information).diagonal()[:2].mean())))
+
+
+def _misfits(samples: Sequence[PlaneSample], fit: _Fit) -> Array:
+    """How many spreads each is from the fit."""
+    nearest = _nearest_normals(samples, fit.normal, fit.lens)
+    return np.linalg.norm(_residuals(*_columns(samples), *nearest, fit), axis=1)
+
+
+def _residuals(
+    offsets: Array, widths: Array, heights: Array, directions: Array, spreads: Array, fit: _Fit
+) -> Array:
+    """For each sample, in spreads: three for its normal, and one for its size."""
+    tilts = (_in_camera_frame(directions, offsets, fit.lens) - fit.normal) / spreads[:, None]
+    sizes = np.log(_distances(offsets, widths, heights, fit.normal, fit.lens) / (fit.distance or np.nan))
+    return np.column_stack([tilts, np.nan_to_num(sizes) / _SCALE_ERROR])
+
+
+def _columns(samples: Sequence[PlaneSample]) -> tuple[Array, Array, Array]:
+    rows = np.array([(*sample.offset, sample.view_width or np.nan, sample.height) for sample in samples])
+    return rows[:, :2], rows[:, 2], rows[:, 3]
+
+
+def _distances(offsets: Array, widths: Array, heights: Array, normal: Array, lens: float) -> Array:
+    """The camera's height that each pig's size implies."""
+    return np.maximum(heights - widths * (offsets @ normal[:2] + lens * normal[2]), 1)
+
+
+def _nearest_normals(samples: Sequence[PlaneSample], normal: Array, lens: float) -> tuple[Array, Array]:
+    """Of each sample's normals, the one that this plane makes likeliest; and its spread in radians."""
+    chosen = []
+    for sample in samples:
+        seen = (normal @ view_turn(np.array([*sample.offset, lens]))).tolist()
+
+        def cost(each: ImpliedNormal, seen: list[float] = seen) -> float:
+            return (math.dist(seen, each.direction) / math.radians(each.spread)) ** 2 / 2 - math.log(
+                each.chance
+            )
+
+        chosen.append(min(sample.normals, key=cost))
+    return np.array([each.direction for each in chosen]), np.radians([each.spread for each in chosen])
+
+
+def _in_camera_frame(directions: Array, offsets: Array, lens: float) -> Array:
+    """`view_turn` for many pigs at once."""
+    rays = unit(np.column_stack([offsets, np.full(len(offsets), lens)]))
+    halfway = unit(np.add(rays, (0, 0, 1)))
+    mirrored = directions * (1, 1, -1)
+    return mirrored - 2 * halfway * (mirrored * halfway).sum(axis=1, keepdims=True)
+
+
+@lru_cache(maxsize=4 * _MOST_SAMPLES)
+def _support(sample: PlaneSample) -> Array:
+    """How well it fits each lens and normal."""
+    apart = _apart(np.array(sample.offset), unit(np.array([each.direction for each in sample.normals])))
+    densities = _densities(apart, np.array([each.spread for each in sample.normals]))
+    return (np.array([each.chance for each in sample.normals], np.float32) @ densities).reshape(
+        len(_LENSES), -1
+    )
+
+
+def _apart(offset: Array, directions: Array) -> Array:
+    """For each of a crop's directions, its cosine less 1 with each lens's normals."""
+    turns = np.array([view_turn(np.array([*offset, lens])) for lens in _LENSES])
+    implied = (turns @ directions.T).transpose(2, 0, 1).reshape(-1, 3).astype(np.float32)
+    return (implied @ _normals().T).reshape(len(directions), -1) - 1
+
+
+def _densities(apart: Array, spreads: Array) -> Array:
+    variance = np.radians(spreads).astype(np.float32)[:, None] ** 2
+    densities = np.full(apart.shape, _BLUNDER_SHARE, np.float32)
+    for share, spread in ((1 - _WIDE_SHARE, variance), (_WIDE_SHARE, variance * _WIDE**2)):
+        # The floor keeps the exponentials from underflowing, which is slow.
+        densities += cv2.exp(cv2.max(apart / spread, -30.0)) * (share / spread)
+    return densities
 
 
 @cache

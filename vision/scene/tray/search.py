@@ -1,10 +1,14 @@
 """The trays that one picture showed, and whether a later picture needs searching again."""
 
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
 import cv2
 import numpy as np
 
 from ....core.geometry import Array
-from ....core.pictures import thumbnail
+from ....core.pictures import thumbnail, unmirrored
 from ....core.tray import Tray
 from ..motion import Snapshot, changed_pixels
 
@@ -12,13 +16,10 @@ from ..motion import Snapshot, changed_pixels
 _MOST_CHANGED, _MOST_OF_RIM = 0.05, 0.05
 
 
+@dataclass(frozen=True, eq=False)
 class TraySearch:
-    def __init__(self, picture: Array, trays: tuple[Tray, ...]) -> None:
-        self.trays, self._thumbnail = trays, thumbnail(picture)
-        self._look = Snapshot(picture, trays[0].box) if trays else None
-        scale, rims = len(self._thumbnail) / len(picture), np.zeros(self._thumbnail.shape[:2], np.uint8)
-        outlines = [np.multiply(tray.mouth, scale).astype(np.int32) for tray in trays]
-        self._rims = cv2.polylines(rims, outlines, True, (1,), 2) > 0
+    picture: Array
+    trays: tuple[Tray, ...]
 
     def stands_for(self, picture: Array) -> bool:
         small = thumbnail(picture)
@@ -29,4 +30,17 @@ class TraySearch:
 
     def is_still_shown_in(self, picture: Array) -> bool:
         """Whether the largest tray is, in whatever light."""
-        return self._look is not None and self._look.matches(picture)
+        return bool(self.trays) and Snapshot(self.picture, self.trays[0].box).matches(picture)
+
+    def flipped(self) -> Self:
+        return type(self)(unmirrored(self.picture), tuple(tray.flipped() for tray in self.trays))
+
+    @cached_property
+    def _thumbnail(self) -> Array:
+        return thumbnail(self.picture)
+
+    @cached_property
+    def _rims(self) -> Array:
+        scale, rims = len(self._thumbnail) / len(self.picture), np.zeros(self._thumbnail.shape[:2], np.uint8)
+        outlines = [np.multiply(tray.mouth, scale).astype(np.int32) for tray in self.trays]
+        return cv2.polylines(rims, outlines, True, (1,), 2) > 0
