@@ -73,7 +73,7 @@ class Reading:
             "contact": self.contact,
             "doubts": [{"about": d.about, "hog": d.hog, "question": d.question} for d in self.doubts],
             "score": asdict(self.score) if self.score else None,
-        }
+        } | ({"mirrored": True} if self.mirrored else {})
 
 
 @dataclass(frozen=True)

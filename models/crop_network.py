@@ -1,7 +1,7 @@
 """The crop network: what one pig's square of the picture shows."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import cv2
@@ -9,10 +9,11 @@ import numpy as np
 
 from ..core.crop import CROP_SIZE, Window
 from ..core.geometry import Array, Box, nearest_rotation
-from .runtime import Network, softmax
+from .runtime import HandedNetwork, softmax
 
 OUTPUTS = ("pose", "rotation", "masks")
 _SURE_LOGIT = 2.5
+_LEFT_TO_RIGHT = np.diag([-1.0, 1, 1])
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,13 +25,15 @@ class Segmentation:
     neighbour: Box | None = None  # around what the crop shows of another pig
     # The share of the mask that is beyond doubt: about 0.6 for a pig, and less for a thing mistaken for one.
     crispness: float = 1.0
+    # How far the network's own matrix is from any rotation. It grows when the network is torn between two.
+    rotation_defect: float = 0.0
 
     @cached_property
     def box(self) -> Box:
         return Box.around(self.outline)
 
 
-class CropNetwork(Network):
+class CropNetwork(HandedNetwork):
     outputs = OUTPUTS
 
     def look(self, picture: Array, box: Box) -> Segmentation | None:
@@ -40,8 +43,13 @@ class CropNetwork(Network):
     def look_at_each(self, picture: Array, boxes: Sequence[Box]) -> list[Segmentation | None]:
         if not (windows := list(map(Window.around, boxes))):
             return []
-        outputs = self.run(np.array([window.cut(picture) for window in windows]))
-        return [_segmentation(picture, *each) for each in zip(windows, *outputs, strict=True)]
+        across = slice(None, None, -1 if self.mirrored else 1)
+        poses, rotations, masks = self.run(np.array([window.cut(picture)[:, across] for window in windows]))
+        outputs = zip(windows, poses, rotations, masks[..., across], strict=True)
+        pigs = [_segmentation(picture, *each) for each in outputs]
+        if self.mirrored:
+            return [pig and replace(pig, rotation=_LEFT_TO_RIGHT @ pig.rotation) for pig in pigs]
+        return pigs
 
     def rate(self, crops: Array) -> tuple[Array, Array]:
         """For each of a batch: the chance of each Pose and then of no pig, and its mask's crispness."""
@@ -58,13 +66,15 @@ def _segmentation(
     )
     if outline is None or not Box.around(outline).area:
         return None
+    nearest = nearest_rotation(rotation.reshape(3, 3))
     return Segmentation(
         pig_chance=float(1 - softmax(pose)[-1]),
         pose_chances=softmax(pose[:-1]),
-        rotation=nearest_rotation(rotation.reshape(3, 3)),
+        rotation=nearest,
         outline=outline,
         neighbour=None if other is None else Box.around(other),
         crispness=_crispness(masks[0]),
+        rotation_defect=float(np.linalg.norm(rotation.reshape(3, 3) - nearest)),
     )
 
 

@@ -2,8 +2,9 @@
 
 import os
 from collections.abc import Sequence
+from copy import copy
 from pathlib import Path
-from typing import ClassVar
+from typing import ClassVar, Self
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read once, on import
 
@@ -53,6 +54,22 @@ class Network:
             padded = cv2.cvtColor(pictures.reshape(-1, *pictures.shape[2:]), cv2.COLOR_BGR2BGRA)
             pictures = padded.reshape(*pictures.shape[:3], 4)
         return list(map(np.asarray, self._session.run(self.outputs, {self._input: pictures})))
+
+
+class HandedNetwork(Network):
+    """One that tells a pig's left from its right."""
+
+    mirrored = False
+
+    def for_mirror(self) -> Self:
+        """The same network, for mirrored pictures: it flips each crop, and flips its answers back.
+
+        Outlines stay in the picture's coordinates. Rotations become reflections, with a determinant of -1,
+        which place the figurine's mirror image. So the stages that follow needn't know of the mirror.
+        """
+        other = copy(self)
+        other.mirrored = True
+        return other
 
 
 def softmax(logits: Array) -> Array:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from copy import copy
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from ..core.geometry import Array, Box
 from ..core.reading import Reading
@@ -19,6 +20,8 @@ from .pigs.doubts import count_doubt
 from .pigs.finder import PigFinder
 from .pigs.landing import LandingReader, hog_reading
 from .pigs.poses import PoseEstimate
+from .scene.distortion import doubted, is_unsure
+from .scene.mirror import MAY_BE_MIRRORED, MirrorJudge, is_mirrored
 from .scene.model import SceneModel
 from .scene.tray.finder import find_trays
 from .scene.tray.search import TraySearch
@@ -27,12 +30,19 @@ from .throws.changes import Changes, find_changes
 _PLAIN = 0.55  # a mask's crispness
 
 
+class _Found(NamedTuple):
+    picture: Array  # repainted, if that showed the pigs more plainly
+    pigs: list[Segmentation]
+    suspects: list[Box]
+    mirrored: bool  # whether they were taken for mirror images
+
+
 class Reader:
     def __init__(self, weights: Path = runtime.SHIPPED_WEIGHTS, threads: int = runtime.THREADS) -> None:
         """One thread is best where other work keeps the cores busy."""
         self.weights = weights
         self.repaint: Repaint | None = None  # what it has been taught of its owner's pigs
-        self._pose_network = PoseNetwork(weights / runtime.POSE_NETWORK_FILE, threads)
+        pose_network = PoseNetwork(weights / runtime.POSE_NETWORK_FILE, threads)
         quick_detector = Detector(weights / runtime.QUICK_DETECTOR_FILE, threads)
         detector = Detector(weights / runtime.DETECTOR_FILE, threads)
         self.crop_network = CropNetwork(weights / runtime.CROP_NETWORK_FILE, threads)
@@ -40,8 +50,11 @@ class Reader:
         self._tray_network = MaskNetwork(weights / runtime.TRAY_NETWORK_FILE, threads)
         self._edge_network = MaskNetwork(weights / runtime.EDGE_NETWORK_FILE, threads)
         self._change_network = MaskNetwork(weights / runtime.CHANGE_NETWORK_FILE, threads)
-        self._landings = LandingReader(self.crop_network, self._pose_network, contact_network)
-        self._finder = PigFinder(quick_detector, detector, self.crop_network, self._pose_network)
+        self._mirror_judge = MirrorJudge(self.crop_network, pose_network)
+        # Each stage twice: for pictures as they are, and for mirrored ones.
+        ways = (self.crop_network, pose_network), (self.crop_network.for_mirror(), pose_network.for_mirror())
+        self._finders = [PigFinder(quick_detector, detector, *networks) for networks in ways]
+        self._landings = [LandingReader(*networks, contact_network) for networks in ways]
 
     def repainting(self, repaint: Repaint | None) -> "Reader":
         """The same networks, taught otherwise."""
@@ -49,10 +62,10 @@ class Reader:
         other.repaint = repaint
         return other
 
-    def read(self, picture: Array, find_tray: bool = True) -> Reading:
-        """A photo on its own."""
+    def read(self, picture: Array, find_tray: bool = True, judge_mirror: bool = True) -> Reading:
+        """A photo on its own. One that is known to be the right way round needs no `judge_mirror`."""
         trays = find_trays(self._tray_network, self._edge_network, picture) if find_tray else ()
-        return self._settle([picture], SceneModel(), trays)[0]
+        return self._settle([picture], SceneModel(judges_mirror=judge_mirror), trays)[0]
 
     def find_trays(self, picture: Array, scene: SceneModel) -> SceneModel:
         """Find the trays again, unless they look as they did."""
@@ -70,33 +83,45 @@ class Reader:
 
     def glance(self, picture: Array, scene: SceneModel, thorough: bool) -> Reading:
         """A quick look, enough to follow pigs that may still be moving. It judges no contact or place."""
-        picture, segmentations, suspects = self._find(picture, scene, thorough)
+        picture, segmentations, suspects, mirrored = self._find(picture, scene, is_mirrored(scene), thorough)
         pigs = [PoseEstimate(pig, pig.pose_chances, pig.rotation) for pig in segmentations]
         doubt = count_doubt(picture, pigs, suspects)
-        return Reading(tuple(map(hog_reading, pigs)), doubts=(doubt,) if doubt else ())
+        return Reading(tuple(map(hog_reading, pigs)), doubts=(doubt,) if doubt else (), mirrored=mirrored)
 
     def changes(self, picture: Array, backdrop: Array, pig_span: float) -> Changes:
         return find_changes(self._change_network, picture, backdrop, pig_span)
 
-    def _find(
-        self, picture: Array, scene: SceneModel, thorough: bool
-    ) -> tuple[Array, list[Segmentation], list[Box]]:
+    def _find(self, picture: Array, scene: SceneModel, mirrored: bool, thorough: bool = True) -> _Found:
         """In the picture as it is, unless a lesson's repaint shows the pigs more plainly."""
-        pigs, suspects = self._finder.find(picture, scene, thorough)
-        if self.repaint and _plainness(pigs)[0] < 2:
-            repainted = self.repaint.applied_to(picture)
-            others, other_suspects = self._finder.find(repainted, scene.for_repainted(self.repaint), thorough)
-            if _plainness(others) > _plainness(pigs):
-                return repainted, others, other_suspects
-        return picture, pigs, suspects
+        finder = self._finders[mirrored]
+        found = _Found(picture, *finder.find(picture, scene, thorough), mirrored)
+        if self.repaint and _plainness(found.pigs)[0] < 2:
+            repainted, its_scene = self.repaint.applied_to(picture), scene.for_repainted(self.repaint)
+            other = _Found(repainted, *finder.find(repainted, its_scene, thorough), mirrored)
+            if _plainness(other.pigs) > _plainness(found.pigs):
+                return other
+        return found
 
     def _settle(
         self, pictures: Sequence[Array], scene: SceneModel, trays: Sequence[Tray]
     ) -> tuple[Reading, SceneModel]:
-        picture, segmentations, suspects = self._find(pictures[0], scene, thorough=True)
+        found = self._find(pictures[0], scene, is_mirrored(scene))
+        scene = self._mirror_judge.weighed(found.picture, found.pigs[:2], scene)
+        if is_mirrored(scene) != found.mirrored:
+            found = self._find(pictures[0], scene, is_mirrored(scene))
+        reading, learned = self._read_landing(pictures, found, scene, trays)
+        if scene.judges_mirror and is_unsure(scene.mirror_odds):
+            other_way = self._find(pictures[0], scene, not found.mirrored)
+            rival, _ = self._read_landing(pictures, other_way, scene, trays)
+            reading = doubted(reading, rival, scene.mirror_odds, MAY_BE_MIRRORED)
+        return replace(reading, mirrored=found.mirrored), learned
+
+    def _read_landing(
+        self, pictures: Sequence[Array], found: _Found, scene: SceneModel, trays: Sequence[Tray]
+    ) -> tuple[Reading, SceneModel]:
         # Earlier frames are of no use beside a repainted one.
-        pictures = pictures if picture is pictures[0] else [picture]
-        return self._landings.read(pictures, segmentations, suspects, scene, trays)
+        pictures = pictures if found.picture is pictures[0] else [found.picture]
+        return self._landings[found.mirrored].read(pictures, found.pigs, found.suspects, scene, trays)
 
 
 def _plainness(pigs: list[Segmentation]) -> tuple[int, float]:
