@@ -55,6 +55,10 @@ class Box(NamedTuple):
         margin = share * self.span
         return Box(self.left - margin, self.top - margin, self.right + margin, self.bottom + margin)
 
+    def shifted(self, shift: Array) -> "Box":
+        across, down = shift.tolist()
+        return Box(self.left + across, self.top + down, self.right + across, self.bottom + down)
+
     def apart(self, other: "Box") -> float:
         """How far their centres are from each other, in spans of the larger."""
         return math.dist(self.centre, other.centre) / max(self.span, other.span)
