@@ -77,6 +77,10 @@ def unit(vectors: Array) -> Array:
     return vectors / np.sqrt((vectors * vectors).sum(axis=-1, keepdims=True) + 1e-20)
 
 
+def sigmoid(log_odds: float) -> float:
+    return (1 + math.tanh(log_odds / 2)) / 2
+
+
 def squared_distances(ours: Array, theirs: Array) -> Array:
     """From each of our points to each of theirs."""
     return np.abs((ours**2).sum(axis=1)[:, None] + (theirs**2).sum(axis=1) - 2 * ours @ theirs.T)

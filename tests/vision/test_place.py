@@ -10,7 +10,7 @@ from hogeye.datasets.sim import arrange, trays
 from hogeye.datasets.sim.scene import Camera
 from hogeye.datasets.sim.sculpt import sculpt
 from hogeye.rules.hogs import Place, Pose
-from hogeye.vision.pigs.place import chances_in_tray
+from hogeye.vision.pigs.place import WallGap
 from hogeye.vision.pigs.shape_fit import FittedShape, Lens
 from hogeye.vision.scene.tray.pen import choose_pen
 
@@ -21,8 +21,11 @@ FLOOR = np.array([(80, 50), (-80, 50), (-80, -50), (80, -50)], float)
 @pytest.mark.parametrize("tilt", [0, 40])
 @pytest.mark.parametrize("flare", [0, 14])
 @pytest.mark.parametrize("heading", [(1, 0, 0), (0, 1, 0), (0, -1, 0)])
-@pytest.mark.parametrize(("gap", "place"), [(7, Place.INSIDE), (0, Place.WALL), (-45, Place.ESCAPED)])
-def test_a_pig_is_placed_against_any_wall_from_any_slant(tilt, flare, heading, gap, place):
+@pytest.mark.parametrize(
+    ("gap", "if_flat", "if_propped"),
+    [(14, Place.INSIDE, Place.INSIDE), (0, Place.INSIDE, Place.WALL), (-45, Place.ESCAPED, Place.ESCAPED)],
+)
+def test_a_pig_is_placed_against_any_wall_from_any_slant(tilt, flare, heading, gap, if_flat, if_propped):
     rng, camera = np.random.default_rng(0), Camera.aimed(np.zeros(3), 350, np.radians(tilt), 0, 1000, SIZE)
     tray = trays.random_tray(rng, [], FLOOR, trays.Make(22, flare, 3))
     pig = arrange.Litter(rng, sculpt(0)).resting(np.multiply(heading, (50, 20, 0)), Pose.TROTTER).body
@@ -30,9 +33,11 @@ def test_a_pig_is_placed_against_any_wall_from_any_slant(tilt, flare, heading, g
         pig = arrange.moved(pig, np.multiply(heading, tray.clearance(pig.points()) - gap))
     seen = Tray.around(camera.project(np.pad(FLOOR, ((0, 0), (0, 1)))), camera.project(tray.mouth), SIZE)
     middle = pig.rotation @ MIDDLE + pig.position - camera.position
-    placed = FittedShape(camera.rotation @ pig.rotation, camera.rotation @ middle)
-    chances = chances_in_tray(placed, camera.rotation[:, 2], seen, Lens(1000 / 1280, SIZE))
-    assert chances[list(Place).index(place)] > 0.9
+    shape = FittedShape(camera.rotation @ pig.rotation, camera.rotation @ middle, Lens(1000 / 1280, SIZE))
+    measured = WallGap.of(shape, camera.rotation[:, 2], seen)
+    for propped_chance, place in enumerate((if_flat, if_propped)):
+        assert measured.placement(propped_chance).chances[list(Place).index(place)] > 0.9
+    assert gap < 0 or measured.placement(0).is_at_wall == (gap == 0)
 
 
 def square(left, top, side):

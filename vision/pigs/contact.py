@@ -41,9 +41,7 @@ def looked_at_again(
     crops: CropNetwork, poses: PoseNetwork, picture: Array, pig: PoseEstimate, lens: Lens
 ) -> PoseEstimate:
     """An outline often stops short where two pigs meet. A crop around the fitted shape gets the rest."""
-    segmentation = crops.look(
-        picture, FittedShape.fitted(pig.segmentation.outline, pig.rotation, lens).box(lens)
-    )
+    segmentation = crops.look(picture, FittedShape.fitted(pig.segmentation.outline, pig.rotation, lens).box)
     if segmentation is None:
         return pig
     return replace(

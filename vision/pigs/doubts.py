@@ -12,7 +12,7 @@ from ...core.reading import SURE, Doubt
 from ...rules.hogs import Contact, Place, Pose
 from .poses import PoseEstimate
 
-_MOST_HIDDEN = 0.1
+MOST_HIDDEN = 0.1
 _MOST_ERROR = 16  # degrees: a pig this hard to make out may be a shadow, or two pigs
 _SURE_PIXELS, _AMPLE_PIXELS = 28, 40  # a pig's span
 _DARK_PIG, _DARK_PICTURE = 55, 40  # of 255, for the brightest parts
@@ -30,15 +30,17 @@ class Advice(StrEnum):
 
 
 def confidence_in(pig: PoseEstimate) -> float:
-    unfit = pig.hidden > _MOST_HIDDEN or pig.segmentation.box.span < _SURE_PIXELS or pig.error > _MOST_ERROR
-    return min(float(pig.chances.max()), _CAPPED if unfit else 1)
+    unfit = pig.hidden > MOST_HIDDEN or pig.segmentation.box.span < _SURE_PIXELS or pig.error > _MOST_ERROR
+    is_propped = pig.placement.place is Place.WALL and pig.pose is not Pose.OTHER
+    return min(float(pig.chances.max()), _CAPPED if unfit or is_propped else 1)
 
 
 def pose_doubt(picture: Array, pig: PoseEstimate, index: int) -> Doubt | None:
-    if confidence_in(pig) >= SURE:
+    """The pose of a pig that is surely leaning on the wall, or out of the tray, scores nothing."""
+    if confidence_in(pig) >= SURE or pig.placement.wall_chance + pig.placement.escaped_chance >= SURE:
         return None
     best, second = (list(Pose)[choice] for choice in np.argsort(-pig.chances)[:2])
-    advice = Advice.HIDDEN if pig.hidden > _MOST_HIDDEN else _fault_around(picture, pig.segmentation.box)
+    advice = Advice.HIDDEN if pig.hidden > MOST_HIDDEN else _fault_around(picture, pig.segmentation.box)
     question = f"{best.label.capitalize()} or {second.label}?" + (f" {advice}" if advice else "")
     return Doubt("pose", index, question, (best, second))
 
@@ -50,9 +52,9 @@ def contact_doubt(chances: Array) -> Doubt | None:
     return Doubt("contact", None, f"Are the pigs {best.label} or {second.label}?", (best, second))
 
 
-def place_doubt(chances: Array, pig: PoseEstimate, index: int, piled: bool) -> Doubt | None:
+def place_doubt(pig: PoseEstimate, index: int, piled: bool) -> Doubt | None:
     """Of a pig in a pile, it only matters whether it is in the tray."""
-    escaped = chances[list(Place).index(Place.ESCAPED)]
+    chances, escaped = pig.placement.chances, pig.placement.escaped_chance
     if (max(escaped, 1 - escaped) if piled else chances.max()) >= SURE:
         return None
     best, second = (list(Place)[choice] for choice in np.argsort(-chances)[:2])

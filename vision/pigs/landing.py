@@ -1,24 +1,27 @@
 """From the masks of pigs at rest to their reading: poses, places, contact and doubts."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from ...core.geometry import Array, Box
+from ...core.pig import REAL_UP
 from ...core.reading import HogReading, Reading
 from ...core.tray import Tray
 from ...models.contact_network import ContactNetwork
 from ...models.crop_network import CropNetwork, Segmentation
 from ...models.pose_network import PoseNetwork
-from ...rules.hogs import Contact, Place
+from ...rules.hogs import Contact, Place, Pose
 from ..scene.model import SceneModel
+from ..scene.plane import PlaneSample, PoseEvidence
 from ..scene.tray.pen import choose_pen
 from .contact import contact_chances, looked_at_again, pigs_meeting
-from .doubts import confidence_in, contact_doubt, count_doubt, place_doubt, pose_doubt
-from .place import place_chances
+from .doubts import MOST_HIDDEN, confidence_in, contact_doubt, count_doubt, place_doubt, pose_doubt
+from .lean import placed, weigh_leans
+from .place import WallGap, may_be_at_wall
 from .poses import PoseEstimate, settle_poses
-from .shape_fit import Lens
+from .shape_fit import FittedShape, Lens
 
 _APART = np.array([contact is Contact.APART for contact in Contact], float)
 
@@ -36,52 +39,67 @@ class LandingReader:
         trays: Sequence[Tray],
     ) -> tuple[Reading, SceneModel]:
         """The masks are from the first of the pictures. Also gives the scene with what these pigs teach."""
-        picture = pictures[0]
-        pigs, plane = settle_poses(self._pose_network, picture, segmentations, scene.plane)
-        tray = (
-            choose_pen(trays, [pig.box for pig in segmentations], scene.pen)
-            if scene.finds_tray
-            else scene.pen
-        )
-        lens, normal = Lens(plane.lens, picture.shape[1::-1]), plane.normal
-        places = {pig.segmentation: place_chances(pig, normal, tray, lens) for pig in pigs}
-        pigs, meeting = pigs_meeting(self._contact_network, picture, _in_play(pigs, places))
+        picture, boxes = pictures[0], [pig.box for pig in segmentations]
+        size = picture.shape[1::-1]
+        tray = choose_pen(trays, boxes, scene.pen) if scene.finds_tray else scene.pen
+        at_wall = [may_be_at_wall(box, tray) for box in boxes]
+        pigs, evidence = settle_poses(self._pose_network, picture, segmentations, scene.plane, at_wall)
+        lens = Lens(scene.plane.lens, size)
+        shapes = [FittedShape.fitted(pig.segmentation.outline, pig.rotation, lens) for pig in pigs]
+        evidence = [
+            replace(own, rotation=shape.crop_rotation) for own, shape in zip(evidence, shapes, strict=True)
+        ]
+        plane = scene.plane.taught(list(map(_sample, pigs, evidence, shapes)))
+        if tray and any(at_wall):
+            shapes = [shape.through(Lens(plane.lens, size)) for shape in shapes]
+            gaps = [
+                WallGap.of(shape, plane.normal, tray) if near else WallGap()
+                for shape, near in zip(shapes, at_wall, strict=True)
+            ]
+            chances = weigh_leans(evidence, gaps, scene.plane)
+            pigs = [replace(pig, chances=own) for pig, own in zip(pigs, chances, strict=True)]
+            plane = scene.plane.taught(list(map(_sample, pigs, evidence, shapes)))
+            pigs = list(map(placed, pigs, gaps, [plane.normal @ shape.rotation for shape in shapes]))
+        pigs, meeting = pigs_meeting(self._contact_network, picture, _in_play(pigs))
         contact = meeting.chances if meeting else _APART
         if meeting and pigs[0].segmentation is not pigs[1].segmentation:
+            lens = Lens(plane.lens, size)
             first, second = (
                 looked_at_again(self._crop_network, self._pose_network, picture, pig, lens)
                 for pig in pigs[:2]
             )
-            contact = contact_chances(first, second, meeting, normal, lens)
-        return replace(_reading(picture, pigs, places, contact, suspects), tray=tray), replace(
-            scene, plane=plane, pen=tray
-        )
+            contact = contact_chances(first, second, meeting, plane.normal, lens)
+        reading = replace(_reading(picture, pigs, contact, suspects), tray=tray)
+        return reading, replace(scene, plane=plane, pen=tray)
 
 
-def _in_play(pigs: list[PoseEstimate], places: Mapping[Segmentation, Array]) -> list[PoseEstimate]:
+def _sample(pig: PoseEstimate, evidence: PoseEvidence, shape: FittedShape) -> PlaneSample | None:
+    evidence = replace(evidence, pose_chances=pig.chances)
+    if pig.hidden > MOST_HIDDEN or pig.pose is Pose.OTHER:  # Its size can't be trusted.
+        return evidence.sample()
+    up = shape.rotation @ REAL_UP[pig.pose]
+    return evidence.sample(shape.position[2] / shape.lens.reach, shape.position @ up - shape.floor(up))
+
+
+def _in_play(pigs: list[PoseEstimate]) -> list[PoseEstimate]:
     """Spare pigs outside the tray don't count. Of the two in play, the surer pose comes first."""
-    penned = [pig for pig in pigs if list(Place)[places[pig.segmentation].argmax()] is not Place.ESCAPED]
+    penned = [pig for pig in pigs if pig.placement.place is not Place.ESCAPED]
     pigs = penned if len(penned) >= 2 else penned + [pig for pig in pigs if pig not in penned]
     return sorted(pigs[:2], key=confidence_in, reverse=True) + pigs[2:]
 
 
-def _reading(
-    picture: Array,
-    pigs: list[PoseEstimate],
-    places: Mapping[Segmentation, Array],
-    contacts: Array,
-    suspects: Sequence[Box],
-) -> Reading:
+def _reading(picture: Array, pigs: list[PoseEstimate], contacts: Array, suspects: Sequence[Box]) -> Reading:
     contact, unsure = list(Contact)[contacts.argmax()], contact_doubt(contacts)
     # A pile scores the same however its pigs lie, and whether or not it is at the wall.
     piled = contact is not Contact.APART and not unsure
     doubts = [pose_doubt(picture, pig, index) for index, pig in enumerate(pigs) if not piled]
-    doubts += [place_doubt(places[pig.segmentation], pig, index, piled) for index, pig in enumerate(pigs)]
+    doubts += [place_doubt(pig, index, piled) for index, pig in enumerate(pigs)]
     doubts += [unsure, count_doubt(picture, pigs, suspects)]
-    hogs = tuple(hog_reading(pig, list(Place)[places[pig.segmentation].argmax()]) for pig in pigs)
-    return Reading(hogs, contact, tuple(filter(None, doubts)))
+    return Reading(tuple(map(hog_reading, pigs)), contact, tuple(filter(None, doubts)))
 
 
-def hog_reading(pig: PoseEstimate, place: Place = Place.INSIDE) -> HogReading:
+def hog_reading(pig: PoseEstimate) -> HogReading:
     outline = tuple(map(tuple, pig.segmentation.outline.tolist()))
-    return HogReading(pig.pose, confidence_in(pig), pig.segmentation.box, outline, place)
+    place = pig.placement.place
+    touches_wall = place is Place.INSIDE and pig.placement.is_at_wall
+    return HogReading(pig.pose, confidence_in(pig), pig.segmentation.box, outline, place, touches_wall)

@@ -1,49 +1,84 @@
-"""Where a pig lies: clear of the tray's wall, against it, or outside."""
+"""Where a pig lies: in the tray, leaning on its wall, or outside."""
+
+from dataclasses import dataclass
 
 import numpy as np
 
-from ...core.geometry import Array
+from ...core.geometry import Array, Box, sigmoid
 from ...core.pig import balls
 from ...core.tray import Tray
 from ...rules.hogs import Place
 from ..scene.tray.wall import Wall
-from .poses import PoseEstimate
-from .shape_fit import FittedShape, Lens
-
-# Millimetres: the measured gap at which a pig may as well be against the wall, and the scale of its error.
-_EVEN_GAP, _GAP_ERROR = 3.2, 0.55
-_PER_WALL_ERROR = 0.3
-_MIDDLE_ERROR = 1.5
-_PLAINLY_INSIDE = 1.3  # spans from the floor's edge to a pig's middle, past which nothing needs measuring
+from .shape_fit import FittedShape
 
 
-def place_chances(pig: PoseEstimate, normal: Array, tray: Tray | None, lens: Lens) -> Array:
-    """The chance of each Place."""
-    box = pig.segmentation.box
-    if tray is None or tray.depth_of(box.centre) > _PLAINLY_INSIDE * box.span:
-        return np.array([place is Place.INSIDE for place in Place], float)
-    return chances_in_tray(
-        FittedShape.fitted(pig.segmentation.outline, pig.rotation, lens), normal, tray, lens
-    )
+@dataclass(frozen=True)
+class _Limits:
+    """In millimetres, unless said. A real tray's edge is often found a few of them off."""
+
+    # Spans from the floor's edge to a pig's middle, past which nothing is measured. Lower saves time.
+    plainly_inside: float = 1.3
+    # The measured gap at which the wall is as likely as not to be what holds a leaning pig up, and how
+    # gradually that changes. Higher suits badly outlined trays, but blames the wall for other props.
+    reach: float = 7.0
+    reach_error: float = 1.2
+    # How far off the wall may be found, where that decides which side of it a pig's middle is on.
+    middle_error: float = 1.5
+    touch: float = 1.0  # the house rule's
 
 
-def chances_in_tray(pig: FittedShape, normal: Array, tray: Tray, lens: Lens) -> Array:
-    gap, middle_gap, error = wall_gaps(pig, normal, tray, lens)
-    # Only a pig behind the near wall can be in the tray, yet be seen outside its mouth.
-    escaped = 0.0 if tray.holds(lens.pixel_of(pig.position)) else _chance(-middle_gap / _MIDDLE_ERROR)
-    against = _chance((_EVEN_GAP - gap) / (_GAP_ERROR + _PER_WALL_ERROR * error))
-    chances = {Place.INSIDE: (1 - escaped) * (1 - against), Place.WALL: (1 - escaped) * against}
-    return np.array([chances.get(place, escaped) for place in Place])
+_LIMITS = _Limits()
 
 
-def wall_gaps(pig: FittedShape, normal: Array, tray: Tray, lens: Lens) -> tuple[float, float, float]:
-    """Millimetres from the wall to the pig's skin and to its middle, and how far off that side may be."""
-    wall = Wall.of(tray, lens, normal, pig.floor(normal))
-    if not len(wall.offsets):
-        return np.inf, np.inf, 0
-    skin = (wall.clearances(pig.centres) - balls()[:, 3:]).min(axis=0)
-    return float(skin.min()), float(wall.clearances(pig.position).min()), float(wall.errors[skin.argmin()])
+@dataclass(frozen=True)
+class Placement:
+    wall_chance: float = 0.0  # that it leans on the wall
+    escaped_chance: float = 0.0
+    is_at_wall: bool = False  # by the house rule's measure
+
+    @property
+    def chances(self) -> Array:
+        """In the order of Place."""
+        chances = {Place.WALL: self.wall_chance, Place.ESCAPED: self.escaped_chance}
+        return np.array([chances.get(place, 1 - sum(chances.values())) for place in Place])
+
+    @property
+    def place(self) -> Place:
+        return list(Place)[self.chances.argmax()]
 
 
-def _chance(log_odds: float) -> float:
-    return float(1 / (1 + np.exp(-np.clip(log_odds, -30, 30))))
+INSIDE = Placement()
+
+
+@dataclass(frozen=True)
+class WallGap:
+    """Millimetres from the tray's wall to a pig, negative beyond it."""
+
+    skin: float = np.inf
+    middle: float = np.inf
+    seen_in_mouth: bool = True  # whether its middle is
+
+    @classmethod
+    def of(cls, pig: FittedShape, normal: Array, tray: Tray) -> "WallGap":
+        wall = Wall.of(tray, pig.lens, normal, pig.floor(normal))
+        skin = (wall.clearances(pig.centres) - balls()[:, 3:]).min(initial=np.inf)
+        middle = wall.clearances(pig.position).min(initial=np.inf)
+        return cls(float(skin), float(middle), tray.holds(pig.pixel))
+
+    @property
+    def escaped_chance(self) -> float:
+        # Only a pig behind the near wall can be in the tray, yet be seen outside its mouth.
+        return 0.0 if self.seen_in_mouth else sigmoid(-self.middle / _LIMITS.middle_error)
+
+    @property
+    def reach_chance(self) -> float:
+        """That the pig is in the tray, and near enough to the wall to lean on it."""
+        return (1 - self.escaped_chance) * sigmoid((_LIMITS.reach - self.skin) / _LIMITS.reach_error)
+
+    def placement(self, propped_chance: float) -> Placement:
+        """For a pig that is this likely to be resting on none of its faces."""
+        return Placement(self.reach_chance * propped_chance, self.escaped_chance, self.skin <= _LIMITS.touch)
+
+
+def may_be_at_wall(pig: Box, tray: Tray | None) -> bool:
+    return tray is not None and tray.depth_of(pig.centre) <= _LIMITS.plainly_inside * pig.span

@@ -9,7 +9,8 @@ from ...core.geometry import Array
 from ...models.crop_network import Segmentation
 from ...models.pose_network import PoseNetwork
 from ...rules.hogs import Pose
-from ..scene.plane import Plane, PoseEvidence
+from ..scene.plane import LEAST_PROPPED, Plane, PoseEvidence
+from .place import INSIDE, Placement
 from .shadow_fit import shadow_odds
 
 # The crop network's word is taken for a common pose that it is sure of, and that the slant agrees with.
@@ -31,6 +32,7 @@ class PoseEstimate:
     rotation: Array
     error: float = _FIRST_LOOK_ERROR  # degrees by which the rotation is expected to be off
     hidden: float = 0.0  # about what share of the pig can't be seen
+    placement: Placement = INSIDE
 
     @property
     def pose(self) -> Pose:
@@ -38,14 +40,21 @@ class PoseEstimate:
 
 
 def settle_poses(
-    network: PoseNetwork, picture: Array, segmentations: Sequence[Segmentation], plane: Plane
-) -> tuple[list[PoseEstimate], Plane]:
-    lies = [
-        PoseEvidence(pig.pose_chances, pig.rotation, _FIRST_LOOK_ERROR, offset_of(pig, picture))
-        for pig in segmentations
+    network: PoseNetwork,
+    picture: Array,
+    segmentations: Sequence[Segmentation],
+    plane: Plane,
+    at_wall: Sequence[bool],
+) -> tuple[list[PoseEstimate], list[PoseEvidence]]:
+    """Also gives what each pig's own crop showed, before the plane was weighed."""
+    evidence = [
+        PoseEvidence(
+            pig.pose_chances, pig.rotation, _FIRST_LOOK_ERROR, offset_of(pig, picture), LEAST_PROPPED * near
+        )
+        for pig, near in zip(segmentations, at_wall, strict=True)
     ]
-    hidden = [0.0] * len(lies)
-    chances = plane.weigh(lies)
+    hidden = [0.0] * len(evidence)
+    chances = plane.weigh(evidence)
     hard = [
         index for index, pig in enumerate(segmentations) if not _is_plain(pig, chances[index], picture, plane)
     ]
@@ -53,25 +62,24 @@ def settle_poses(
         if not hard:
             break
         for index in hard:
-            study = network.study(picture, segmentations[index], lies[index].rotation, thorough)
-            evidence = study.pose_chances ** (1 / _TEMPERATURE) * PRIOR
-            lies[index] = replace(
-                lies[index],
-                pose_chances=evidence / evidence.sum(),
+            study = network.study(picture, segmentations[index], evidence[index].rotation, thorough)
+            looks = study.pose_chances ** (1 / _TEMPERATURE) * PRIOR
+            evidence[index] = replace(
+                evidence[index],
+                pose_chances=looks / looks.sum(),
                 rotation=study.rotation,
                 error=study.error,
             )
             hidden[index] = max(study.hidden, _cut_off(segmentations[index], picture))
-        chances = plane.weigh(lies)
+        chances = plane.weigh(evidence)
         hard = [index for index in hard if chances[index].max() < _SETTLED]
     for index in hard:
-        lies[index] = _with_shadow(picture, segmentations[index], lies[index], chances[index], plane.lens)
-        chances = plane.weigh(lies)
-    rotations, errors = [lie.rotation for lie in lies], [lie.error for lie in lies]
-    learned = plane.taught(
-        [replace(lie, pose_chances=own).sample() for lie, own in zip(lies, chances, strict=True)]
-    )
-    return list(map(PoseEstimate, segmentations, chances, rotations, errors, hidden)), learned
+        evidence[index] = _with_shadow(
+            picture, segmentations[index], evidence[index], chances[index], plane.lens
+        )
+        chances = plane.weigh(evidence)
+    rotations, errors = [own.rotation for own in evidence], [own.error for own in evidence]
+    return list(map(PoseEstimate, segmentations, chances, rotations, errors, hidden)), evidence
 
 
 def offset_of(pig: Segmentation, picture: Array) -> Array:
@@ -80,16 +88,16 @@ def offset_of(pig: Segmentation, picture: Array) -> Array:
 
 
 def _with_shadow(
-    picture: Array, pig: Segmentation, lie: PoseEvidence, chances: Array, lens: float
+    picture: Array, pig: Segmentation, own: PoseEvidence, chances: Array, lens: float
 ) -> PoseEvidence:
     """Let the shadow choose between the two likeliest poses. Together they stay as likely as they were."""
     rivals = np.argsort(-chances)[:2]
     poses = [list(Pose)[rival] for rival in rivals]
     if Pose.OTHER in poses or pig.neighbour:  # whatever stands that close has a shadow of its own
-        return lie
-    odds, shifted = shadow_odds(picture, pig.outline, lie.rotation, lens, poses), lie.pose_chances.copy()
+        return own
+    odds, shifted = shadow_odds(picture, pig.outline, own.rotation, lens, poses), own.pose_chances.copy()
     shifted[rivals] *= odds / np.average(odds, weights=chances[rivals])
-    return replace(lie, pose_chances=shifted / shifted.sum())
+    return replace(own, pose_chances=shifted / shifted.sum())
 
 
 def _cut_off(pig: Segmentation, picture: Array) -> float:

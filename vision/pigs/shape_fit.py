@@ -41,6 +41,7 @@ class FittedShape:
 
     rotation: Array
     position: Array  # of its middle, in millimetres
+    lens: Lens  # that it was fitted through
 
     @classmethod
     def fitted(cls, outline: Array, rotation: Array, lens: Lens) -> Self:
@@ -59,18 +60,35 @@ class FittedShape:
         for _ in range(_ROUNDS):
             step = _step(slopes, own @ cv2.Rodrigues(turn)[0].T, position, radii, turn)
             turn, position = turn + step[:3], position + step[3:] * (1, 1, position[2])
-        return cls(to_camera @ cv2.Rodrigues(turn)[0] @ rotation, to_camera @ position)
+        return cls(to_camera @ cv2.Rodrigues(turn)[0] @ rotation, to_camera @ position, lens)
 
     @cached_property
     def centres(self) -> Array:
         """Of its balls."""
         return (balls()[:, :3] - MIDDLE) @ self.rotation.T + self.position
 
-    def box(self, lens: Lens) -> Box:
+    @property
+    def crop_rotation(self) -> Array:
+        """Its rotation for a camera aimed straight at it."""
+        return view_turn(self.position).T @ self.rotation
+
+    @property
+    def pixel(self) -> tuple[float, float]:
+        """Of its middle."""
+        return self.lens.pixel_of(self.position)
+
+    @property
+    def box(self) -> Box:
         """Around the whole of it, hidden or not."""
-        scales = lens.focal / self.centres[:, 2:]
-        middles, radii = self.centres[:, :2] * scales + np.divide(lens.size, 2), balls()[:, 3:] * scales
+        scales = self.lens.focal / self.centres[:, 2:]
+        middles = self.centres[:, :2] * scales + np.divide(self.lens.size, 2)
+        radii = balls()[:, 3:] * scales
         return Box.around(np.vstack([middles - radii, middles + radii]))
+
+    def through(self, lens: Lens) -> Self:
+        """Where another lens would have to see it, to show the same outline."""
+        position = self.position * (1, 1, lens.reach / self.lens.reach)
+        return type(self)(view_turn(position) @ self.crop_rotation, position, lens)
 
     def floor(self, normal: Array) -> float:
         """The height of the pig's lowest point, above the camera: a negative number."""

@@ -38,6 +38,7 @@ class StoredScene(BaseModel, frozen=True):
     pen: StoredTray | None = None
     judges_mirror: bool = True
     mirror_odds: FiniteFloat = 0.0
+    stretch_odds: tuple[FiniteFloat, FiniteFloat] = (0.0, 0.0)
     pig_span: Annotated[FiniteFloat, Field(gt=0)] | None = None
 
 
@@ -50,6 +51,7 @@ class SceneModel:
     pen: Tray | None = None
     judges_mirror: bool = True  # or else the owner has said, and pictures come the right way round
     mirror_odds: float = 0.0  # the log odds, from the pigs so far, that the picture is mirrored
+    stretch_odds: tuple[float, float] = (0.0, 0.0)  # the same, that it is too wide, and too narrow
     pig_span: float | None = None  # in pixels, of the smaller of the last two pigs to settle
     rules_out: Callable[[Box], bool] = lambda _: False  # whether a box holds a hand, or a pig not in play
 
@@ -64,6 +66,7 @@ class SceneModel:
             pen=self.pen and StoredTray.model_validate(self.pen, from_attributes=True),
             judges_mirror=self.judges_mirror,
             mirror_odds=self.mirror_odds,
+            stretch_odds=self.stretch_odds,
             pig_span=self.pig_span,
         )
 
@@ -75,6 +78,7 @@ class SceneModel:
             pen=stored.pen and Tray(**dict(stored.pen)),
             judges_mirror=stored.judges_mirror,
             mirror_odds=stored.mirror_odds,
+            stretch_odds=stored.stretch_odds,
             pig_span=stored.pig_span,
         )
 

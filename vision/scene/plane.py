@@ -32,7 +32,8 @@ _ERROR_IN_TILT = 0.6  # the share of a rotation's error that tips its up one way
 # An implied normal is mostly within its spread, at times much further off, and rarely anywhere.
 _WIDE, _WIDE_SHARE, _BLUNDER_SHARE = 2.5, 0.04, 0.002
 # What props a pig may be out of sight, so however it looks, one that misfits a known table is in doubt.
-_LEAST_CHANCES = np.array([0.02 * (pose is Pose.OTHER) for pose in Pose])
+LEAST_PROPPED = 0.02
+_LEAST_LEAN = math.radians(13)  # from every face, for a pig to count as propped
 _MOVED_CHANCE = 0.001  # that the camera was moved between two pigs
 _MOST_SAMPLES = 24  # More give a finer plane, but follow a nudged camera more slowly.
 _LEAST_FACE_CHANCE = 0.03
@@ -75,6 +76,7 @@ class PoseEvidence:
     rotation: Array
     error: float  # degrees by which the rotation is expected to be off
     offset: Array  # of the pig from the picture's middle, over the picture's longer side
+    least_propped: float = 0.0  # the chance of Pose.OTHER that what stands near it allows, however it looks
 
     @cached_property
     def fits(self) -> Array:
@@ -82,7 +84,7 @@ class PoseEvidence:
         apart = _apart(self.offset, _UPS @ self.rotation.T)
         fits = _FACE_SHARES.astype(np.float32) @ _densities(apart, self._spreads)
         # A propped pig fits any slant from which it is in no pose.
-        fits[-1] = apart.max(axis=0) < math.cos(0.3) - 1
+        fits[-1] = apart.max(axis=0) < math.cos(_LEAST_LEAN) - 1
         return fits
 
     def sample(self, view_width: float | None = None, height: float = 0.0) -> PlaneSample | None:
@@ -139,8 +141,9 @@ class Plane:
     def weigh(self, pigs: Sequence[PoseEvidence]) -> list[Array]:
         """Each pig's chance of each Pose, given the others."""
         fits = [pig.fits for pig in pigs]
-        least = _LEAST_CHANCES * self.is_known
-        looks = [np.maximum(pig.pose_chances, least).astype(np.float32) for pig in pigs]
+        looks = [pig.pose_chances.astype(np.float32) for pig in pigs]
+        for look, pig in zip(looks, pigs, strict=True):
+            look[-1] = max(look[-1], pig.least_propped, LEAST_PROPPED * self.is_known)
         support = [look @ fit + 1e-6 for look, fit in zip(looks, fits, strict=True)]
         joint = self._chances.ravel() * math.prod(support)
         joint /= joint.sum()
