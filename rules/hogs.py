@@ -1,6 +1,7 @@
 """The words that every game uses for how two pigs have landed."""
 
-from dataclasses import dataclass
+from collections.abc import Container
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 
@@ -22,14 +23,13 @@ class Pose(StrEnum):
 
 class Place(StrEnum):
     INSIDE = "inside"
-    WALL = "wall"
+    WALL = "wall"  # it leans on the wall, and would fall without it
     ESCAPED = "escaped"
 
     @property
     def label(self) -> str:
-        return {Place.INSIDE: "clear of the wall", Place.WALL: "against the wall"}.get(
-            self, "out of the tray"
-        )
+        in_tray = {Place.INSIDE: "inside, not leaning", Place.WALL: "leaning against the wall"}
+        return in_tray.get(self, "out of the tray")
 
 
 class Contact(StrEnum):
@@ -51,12 +51,13 @@ class Hog:
 
     pose: Pose | None
     place: Place = Place.INSIDE
+    touches_wall: bool = False  # while lying flat; only a house rule looks at this
 
     @property
     def label(self) -> str:
         if self.pose is None:
             return "Escaped" if self.place is Place.ESCAPED else "Not seen"
-        where = {Place.INSIDE: "", Place.WALL: ", at the wall", Place.ESCAPED: ", escaped"}
+        where = {Place.INSIDE: "", Place.WALL: ", against the wall", Place.ESCAPED: ", escaped"}
         return self.pose.label.capitalize() + where[self.place]
 
 
@@ -66,6 +67,14 @@ class Landing:
 
     hogs: tuple[Hog, Hog]
     contact: Contact = Contact.APART
+
+    def standing(self, indices: Container[int] = (0, 1)) -> "Landing":
+        """With those of these hogs that are against the wall taken as lying flat."""
+        first, second = (
+            replace(hog, place=Place.INSIDE) if index in indices and hog.place is Place.WALL else hog
+            for index, hog in enumerate(self.hogs)
+        )
+        return Landing((first, second), self.contact)
 
 
 class Motion(StrEnum):
@@ -84,6 +93,7 @@ class Toss:
     motions: tuple[Motion, Motion] = (Motion.THROWN, Motion.THROWN)
     anyway: bool = False  # the table counts it, though the rules forbid it
     next_players: bool = False  # the table says that it wasn't the last player's
+    may_lie_flat: tuple[int, ...] = ()  # hogs recorded by release 0.1, whose `wall` also meant near it
 
     @property
     def thrown(self) -> set[int]:

@@ -104,6 +104,7 @@ class Action(ABC, Generic[State]):
     at_table: ClassVar[bool] = False  # the table's screen may take it too
     joins: ClassVar[bool] = False  # it adds a member, whom the phone that took it then plays
     follows_throws: ClassVar[bool] = False  # so it queues behind an open doubt, as they do
+    rules_on_throw: ClassVar[bool] = False  # it says what the last throw was, so the camera can't amend that
 
     @classmethod
     def key(cls) -> str:
@@ -157,6 +158,10 @@ class Game(ABC, Generic[State]):
         """A throw that is refused is shown as not counted."""
 
     @abstractmethod
+    def waits_for_throw(self, state: State) -> bool:
+        """Whether a throw or a re-roll is due or allowed now. An unsure throw counts only then."""
+
+    @abstractmethod
     def members(self, state: State) -> dict[int, str]:
         """Those whom a phone can play, by id."""
 
@@ -166,6 +171,10 @@ class Game(ABC, Generic[State]):
 
     def may_be_next_players(self, state: State, toss: Toss, verdict: Verdict | None) -> bool:
         """Whether to offer that for the throw just made, which has no verdict if it wasn't counted."""
+        return False
+
+    def minds_touching_the_wall(self, state: State) -> bool:
+        """Whether `Hog.touches_wall` makes a difference, so that screens offer to correct it."""
         return False
 
     def public(self, state: State) -> State:

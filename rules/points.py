@@ -1,5 +1,6 @@
 """Pass the Pigs' points, by which other games rank a throw too."""
 
+from collections.abc import Callable
 from typing import TypeVar
 
 from .hogs import Contact, Landing, Place, Pose, Toss
@@ -19,9 +20,9 @@ def points_for(first: Pose, second: Pose) -> int:
 
 
 def resting_poses(landing: Landing) -> tuple[Pose, Pose] | None:
-    """If both pigs lie apart in the pen, each in a pose. One that does so at the wall counts."""
+    """If both pigs lie apart in the pen, each in a pose. One that leans on the wall is propped."""
     first, second = (hog.pose for hog in landing.hogs)
-    is_clean = not has_escape(landing) and landing.contact is Contact.APART
+    is_clean = all(hog.place is Place.INSIDE for hog in landing.hogs) and landing.contact is Contact.APART
     return (first, second) if is_clean and first and second and Pose.OTHER not in (first, second) else None
 
 
@@ -33,9 +34,10 @@ def has_escape(landing: Landing) -> bool:
     return any(hog.place is Place.ESCAPED for hog in landing.hogs)
 
 
-def fair(toss: Toss, worth: Worth | None) -> Worth:
-    """What a throw of both pigs is worth, which is None if one has escaped or is propped."""
+def fair(toss: Toss, worth_of: Callable[[Landing], Worth | None]) -> Worth:
+    """What a throw of both pigs is worth. It is refused if one has escaped or is propped."""
     require(len(toss.thrown) == 2 or toss.anyway, "Only one pig was thrown. Throw them both.")
-    return found(
-        worth, f"A pig {'escaped' if has_escape(toss.landing) else 'is in no pose'}. Throw both again."
-    )
+    landing = toss.landing.standing((0, 1) if toss.anyway else toss.may_lie_flat)
+    leans = any(hog.place is Place.WALL for hog in landing.hogs)
+    fault = "escaped" if has_escape(landing) else "is leaning against the wall" if leans else "is in no pose"
+    return found(worth_of(landing), f"A pig {fault}. Throw both again.")

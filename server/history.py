@@ -16,7 +16,8 @@ from .log.throws import Correction, ThrowJson
 
 _FORMULA_STARTS = tuple("=+-@\t\r")
 _COLUMNS = (
-    "throw time who total verdict pose_1 place_1 thrown_1 pose_2 place_2 thrown_2 contact corrections source"
+    "throw time who total verdict pose_1 place_1 thrown_1 pose_2 place_2 thrown_2 contact corrections source "
+    "unsure"
 )
 
 
@@ -54,15 +55,18 @@ def all_throws(position: Position) -> list[Played]:
 
 
 def frequencies(throws: Sequence[Played]) -> list[Frequency]:
-    """Of thrown hogs that landed apart, as Kern counted. Rulings don't count, nor do poses still in doubt."""
+    """Of thrown hogs that landed apart, as Kern counted.
+
+    Rulings are left out, as are poses still in doubt and unsure throws that weren't counted.
+    """
     counts = Counter[Pose | None]()
-    for _, record, _ in throws:
+    for step, record, _ in throws:
         toss, questions = (
             record.corrected(with_rulings=False),
             (record.questions[at] for at in record.open_questions),
         )
         unsure = {question.hog for question in questions if question.about == "pose"}
-        if toss.landing.contact is Contact.APART and not record.was_imagined:
+        if toss.landing.contact is Contact.APART and not record.was_imagined and not step.effect.to_count:
             thrown = (
                 index for index in (0, 1) if toss.motions[index] is Motion.THROWN and index not in unsure
             )
@@ -112,6 +116,7 @@ def as_csv(position: Position) -> bytes:
             toss.landing.contact,
             "; ".join(change.label for change in each.throw.corrections),
             each.throw.seen.source,
+            int(each.throw.is_unsure),
         ]
         sheet.writerow(
             f"'{cell}" if isinstance(cell, str) and cell.startswith(_FORMULA_STARTS) else cell for cell in row

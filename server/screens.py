@@ -31,8 +31,8 @@ class Screens:
 
     def body(self, viewer: Viewer) -> str:
         """What is live on the viewer's screen. Screens that show the same share one rendering."""
-        referee = self._table.referee
-        shown = referee.position, referee.problem, None if viewer.role is Role.PLAYER else self._table.state
+        referee, camera = self._table.referee, self._table.state
+        shown = referee.position, referee.problem, camera.set_down if viewer.role is Role.PLAYER else camera
         if self._kept.get(viewer, [None])[0] != shown:
             if len(self._kept) >= _MOST_KEPT:
                 self._kept.clear()

@@ -22,7 +22,7 @@ def take_throw(state: State, toss: Toss, now: Moment) -> State:
     roll, both = state.roll, len(toss.thrown) == 2
     is_open = roll is not None and not roll.ended
     if not state.pigs and not (roll and is_open and roll.purpose is Purpose.FORTUNE) and (both or not roll):
-        return go_on(state, Roll(Purpose.QUICK).after(toss), now)
+        return go_on(state, Roll(Purpose.QUICK, strict_wall=state.strict_wall).after(toss), now)
     if toss.next_players:
         state, is_open = end_open_roll(state, now), False
     elif roll and toss.anyway and not is_open:
@@ -38,6 +38,7 @@ def take_throw(state: State, toss: Toss, now: Moment) -> State:
 
 def start_roll(state: State, roll: Roll, now: Moment) -> State:
     """It claims the throws that were held, as far as they are allowed."""
+    roll = replace(roll, strict_wall=state.strict_wall)
     held, state = state.held, replace(state, roll=roll, held=(), pigging_out=False, narration_ends=None)
     for toss in held:
         with suppress(Refused):

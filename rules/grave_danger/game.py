@@ -9,7 +9,7 @@ from ..members import names
 from ..play import Game, Moment, Score, Verdict
 from . import clock, herding, odds, pig, rolling, sheets, tables
 from .course import take_throw
-from .roll import Purpose
+from .roll import Purpose, is_against_wall
 from .score import POINTS, Outcome, score
 from .state import State
 
@@ -36,6 +36,9 @@ class GraveDanger(Game[State]):
     def throw(self, state: State, toss: Toss, now: Moment) -> State:
         return take_throw(state, toss, now)
 
+    def waits_for_throw(self, state: State) -> bool:
+        return not state.pigs or bool(state.roll and not state.roll.ended)
+
     def members(self, state: State) -> dict[int, str]:
         return names(state.pigs)
 
@@ -47,6 +50,9 @@ class GraveDanger(Game[State]):
         is_reroll = bool(roll and roll.purpose is Purpose.ACTION and (roll.spent or not verdict))
         return is_reroll and len(toss.thrown) == 2 and not state.held
 
+    def minds_touching_the_wall(self, state: State) -> bool:
+        return state.strict_wall
+
     def public(self, state: State) -> State:
         shown = {running.id for running in state.running}
         clocks = (replace(each, name=each.public_name) for each in state.clocks if each.id in shown)
@@ -55,17 +61,21 @@ class GraveDanger(Game[State]):
     def gist(self, state: State) -> Hashable:
         """The two sides score alike, an escaped hog's pose doesn't count, and nor does a pile's place."""
         roll = state.roll
-        held = tuple((toss.motions, toss.landing.contact, _worth(toss.landing)) for toss in state.held)
+        held = tuple(
+            (toss.motions, toss.landing.contact, _worth(toss.landing, state.strict_wall))
+            for toss in state.held
+        )
         if not roll or not roll.landing:
             return held
-        lie = (roll.outcome, roll.total) if roll.is_final else _worth(roll.landing)
+        lie = (roll.outcome, roll.total) if roll.is_final else _worth(roll.landing, roll.strict_wall)
         return held, roll.throw, roll.spent, lie
 
     def waits_for_answers(self, state: State) -> bool:
         return bool(state.pigs)  # In quick play, no roll depends on an earlier one.
 
 
-def _worth(landing: Landing) -> Hashable:
+def _worth(landing: Landing, strict_wall: bool) -> Hashable:
     return tuple(
-        None if hog.place is Place.ESCAPED else (POINTS.get(hog.pose), hog.place) for hog in landing.hogs
+        None if hog.place is Place.ESCAPED else (POINTS.get(hog.pose), is_against_wall(hog, strict_wall))
+        for hog in landing.hogs
     )

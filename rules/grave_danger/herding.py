@@ -5,7 +5,7 @@ from enum import StrEnum
 
 from ..play import Action, Moment, found, require, tidy, within
 from .clock import SIZES, Clock, Kind
-from .course import end_open_roll, move_named_clock
+from .course import end_open_roll, go_on, move_named_clock
 from .pig import Status
 from .score import Outcome
 from .state import State
@@ -199,6 +199,21 @@ class AllowBothItems(Action[State]):
         return replace(state, both_items=self.allowed)
 
 
+@dataclass(frozen=True)
+class StrictWall(Action[State]):
+    """The house rule: whether a flat hog that touches the wall is re-rolled, from the open roll on."""
+
+    on: bool
+
+    def apply(self, state: State, now: Moment) -> State:
+        state, before = replace(state, strict_wall=self.on), state.roll
+        now.say(f"A flat hog that touches the wall {'is re-rolled' if self.on else 'counts'} from now on.")
+        if not before or before.ended:
+            return state
+        roll = replace(before, strict_wall=self.on)
+        return replace(state, roll=roll) if roll.loose == before.loose else go_on(state, roll, now)
+
+
 def _checked(clock: Clock) -> Clock:
     require(clock.size in SIZES, "A clock has 4, 6 or 8 segments.")
     within(clock.filled, 0, clock.size, "The filled segments")
@@ -216,4 +231,5 @@ ACTIONS = (
     NextScene,
     ShowOdds,
     AllowBothItems,
+    StrictWall,
 )

@@ -18,6 +18,11 @@ class Purpose(StrEnum):
     QUICK = "quick"  # with no characters, so nothing limits its re-rolls
 
 
+def is_against_wall(hog: Hog, strict_wall: bool) -> bool:
+    """It leans on the wall or, under the house rule, only touches it."""
+    return hog.place is Place.WALL or (strict_wall and hog.touches_wall)
+
+
 @dataclass(frozen=True)
 class Roll:
     purpose: Purpose
@@ -34,6 +39,7 @@ class Roll:
     ruled: Outcome | None = None  # by the swineherd, whatever the hogs say
     ended: bool = False
     clock_moved: int = 0  # by this roll, to be taken back if it reopens
+    strict_wall: bool = False  # the house rule, as it stood while this roll was open
 
     @property
     def bonus(self) -> int:
@@ -50,7 +56,7 @@ class Roll:
 
     @property
     def loose(self) -> set[int]:
-        """The hogs that have to be thrown again, for free: at the wall, or in no pose."""
+        """The hogs that have to be thrown again, for free: against the wall, or in no pose."""
         piled = self.landing is not None and self.landing.contact is not Contact.APART
         if self.ruled or (piled and self.purpose is not Purpose.FORTUNE):
             return set()
@@ -58,7 +64,7 @@ class Roll:
         return {
             index
             for index, hog in hogs.items()
-            if hog.place is Place.WALL or not (piled or hog.pose in POINTS)
+            if is_against_wall(hog, self.strict_wall) or not (piled or hog.pose in POINTS)
         }
 
     @property

@@ -137,6 +137,7 @@ class Keep(_Rolling):
 class LetStand(Action[State]):
     """Count a hog that would be thrown again. One that is propped needs a pose."""
 
+    rules_on_throw = True
     hog: int
     pose: Pose | None = None
 

@@ -24,6 +24,7 @@ class State:
     scene_title: str = ""
     show_odds: bool = True
     both_items: bool = False
+    strict_wall: bool = False  # the house rule: a flat hog that touches the wall is re-rolled too
 
     def pig(self, id: int | None) -> Pig:
         return one_of(self.pigs, id)

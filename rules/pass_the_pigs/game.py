@@ -31,7 +31,7 @@ class PassThePigs(Game[State]):
         return score(landing)
 
     def throw(self, state: State, toss: Toss, now: Moment) -> State:
-        result = fair(toss, score(toss.landing))
+        result = fair(toss, score)
         if toss.next_players and state.thrower and state.points:
             state = state.banked(state.thrower, now)
         require(state.thrower or not state.players, "The game is over.")
@@ -42,6 +42,9 @@ class PassThePigs(Game[State]):
         )
         state = replace(state, landing=toss.landing, shown=Shown(state.turn, result, state.points))
         return _after(state, player, result, now) if player else state
+
+    def waits_for_throw(self, state: State) -> bool:
+        return bool(state.thrower or not state.players)
 
     def members(self, state: State) -> dict[int, str]:
         return names(state.players)

@@ -13,7 +13,7 @@ FINALE_FAILURES = 3
 
 
 def take_throw(state: State, toss: Toss, now: Moment) -> State:
-    d4 = fair(toss, score(toss.landing)).total
+    d4 = fair(toss, score).total
     state = replace(ended(state, now) if toss.next_players else state, landing=toss.landing)
     if check := state.open_check:
         return _with_die(state, check, d4, now, toss.id)

@@ -32,6 +32,9 @@ class RollPig(Game[State]):
     def throw(self, state: State, toss: Toss, now: Moment) -> State:
         return checks.take_throw(state, toss, now)
 
+    def waits_for_throw(self, state: State) -> bool:
+        return state.open_check is not None
+
     def members(self, state: State) -> dict[int, str]:
         return names(state.pigs)
 

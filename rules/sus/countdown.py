@@ -11,7 +11,7 @@ from .state import SLOW_BEAT, Deed, Shown, State, Turn
 
 
 def take_throw(state: State, toss: Toss, now: Moment) -> State:
-    fair(toss, band_of(toss.landing))
+    fair(toss, band_of)
     require(not state.is_over, "The fight is over.")
     now.verdicts.append(Verdict(toss.id, None, "Waiting for a roll", "held"))
     return moved_on(replace(state, held=(toss.id, toss.landing), landing=toss.landing), now)
@@ -70,7 +70,7 @@ def struck(name: str, body: Body, damage: Dice, critical: bool, now: Moment) -> 
 
 
 def _claimed(state: State, turn: Turn, throw: int, landing: Landing, now: Moment) -> State:
-    pool, band = state.wanted(turn), band_of(landing)
+    pool, band = state.wanted(turn), band_of(landing.standing())  # It was found fair when it was thrown.
     assert pool and band
     state = with_die(replace(state, landing=landing), turn, pool.thrown(band, now), now)
     shown = state.shown

@@ -41,6 +41,9 @@ class Sus(Game[State]):
     def throw(self, state: State, toss: Toss, now: Moment) -> State:
         return take_throw(state, toss, now)
 
+    def waits_for_throw(self, state: State) -> bool:
+        return bool(state.turn and state.turn.deed)
+
     def members(self, state: State) -> dict[int, str]:
         return names(state.vessels)
 
@@ -48,7 +51,7 @@ class Sus(Game[State]):
         return state.turn and state.turn.vessel
 
     def gist(self, state: State) -> Hashable:
-        return state.landing and band_of(state.landing)
+        return state.landing and band_of(state.landing.standing())
 
     def waits_for_answers(self, state: State) -> bool:
         return state.pattern is not None

@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
+from itertools import islice, takewhile
 from typing import Any, NamedTuple, Self
 
 from ...core.errors import HogEyeError
 from ...rules.games import GAMES
 from ...rules.play import Game, News, Refused, Role, Verdict, Who
-from .steps import Step, adapter_of, parsed, trial
+from .steps import Step, action_of, adapter_of, parsed, trial
 from .store import Entry, Store
 from .throws import ThrowRecord
 
@@ -50,7 +50,7 @@ class Position:
             state_after(store, game, entry.head),
             tuple(islice(store.lately(entry.head), _RECENT_STEPS)),
         )
-        last_throw = next((step for step in recent if step.event.throw), None)
+        last_throw = next((step for step in recent if step.event.throw and not step.is_set_aside), None)
         blocker = recent[0].blocker if recent else None
         doubted = (
             store.step(blocker) if blocker else last_throw if last_throw and last_throw.question else None
@@ -81,6 +81,31 @@ class Position:
         return list(played(self.recent))
 
     @cached_property
+    def throws_in_play(self) -> list[Played]:
+        """Without those that were set aside."""
+        return [each for each in self.throws if not each.step.is_set_aside]
+
+    @cached_property
+    def last_step(self) -> Step | None:
+        """The newest that wasn't set aside."""
+        return next((step for step in self.recent if not step.is_set_aside), None)
+
+    @cached_property
+    def unsure(self) -> Step | None:
+        """The unsure throw to offer a tap for: the one that is asked about, or else the latest.
+
+        If it was counted, the offer ends once somebody plays on from it.
+        """
+        step = self.doubted if self.is_held_up else self.throws[0].step if self.throws else None
+        if not (step and step.event.throw and step.event.throw.is_unsure):
+            return None
+        later = (
+            action_of(self.game, each) for each in takewhile(lambda each: each.id != step.id, self.recent)
+        )
+        is_accepted = any(action and action.follows_throws for action in later)
+        return step if step.is_set_aside or self.is_held_up or not is_accepted else None
+
+    @cached_property
     def news(self) -> list[News]:
         return [news for step in self.recent for news in step.effect.news[::-1]]
 
@@ -97,7 +122,9 @@ class Position:
         """A player may correct only the throw in doubt or the latest, and only if it is theirs."""
         if who.role is not Role.PLAYER:
             return self.has_the_pigs(who)
-        doubted, latest = self.doubted and self.doubted.event.throw, self.throws[0] if self.throws else None
+        if self.throws and self.throws[0].throw.id == throw and self.throws[0].step.is_set_aside:
+            return self.has_the_pigs(who)
+        doubted, latest = self.doubted and self.doubted.event.throw, next(iter(self.throws_in_play), None)
         if latest and latest.throw.id == throw and latest.verdict and latest.verdict.who:
             return latest.verdict.who == self.game.members(self.state).get(who.member or 0)
         return self.has_the_pigs(who) and throw in (doubted and doubted.id, latest and latest.throw.id)

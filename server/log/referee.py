@@ -15,7 +15,7 @@ from ...rules.hogs import Toss
 from ...rules.play import Refused, Role, Who, found, require
 from .position import Position, state_after
 from .sightings import record_of
-from .steps import Event, Step, adapter_of, advance, parsed
+from .steps import Event, Step, action_of, adapter_of, advance, parsed
 from .store import CannotSave, Entry, Store
 from .throws import Correction, ThrowRecord
 
@@ -104,12 +104,12 @@ class Referee:
     def see(self, sighted: CameraThrow, amends: tuple[int, int] | None) -> tuple[int, int]:
         """Gives the throw's game and id, by which the camera may amend it."""
         with self._changing() as here:
-            store, lately = here.store, [each.throw for each in here.throws]
-            number = amends[1] if amends else store.next_throw(here.game_id)
-            if amends and (amends[0] != here.game_id or all(throw.id != number for throw in lately)):
-                return amends  # It has been undone.
-            before = next((throw for throw in lately if throw.id < number and not throw.is_void), None)
-            record = record_of(replace(sighted.throw, id=number), sighted.source, sighted.size, before)
+            store, amended = here.store, _amendable(here, *amends) if amends else None
+            if amends and not amended:
+                return amends
+            number = amended.id if amended else store.next_throw(here.game_id)
+            throw, before = replace(sighted.throw, id=number), list(_lying_before(here, number))
+            record = record_of(throw, sighted.source, sighted.size, before, amended)
             record = record.model_copy(update={"picture": store.add_picture(sighted.jpeg)})
             entry = _next_entry(here, "camera")
             if not amends:
@@ -128,7 +128,7 @@ class Referee:
             require(
                 len(record.corrections) < _MOST_CORRECTIONS, "That throw has been corrected often enough."
             )
-            return record.model_copy(update={"corrections": (*record.corrections, correction)})
+            return record.with_correction(correction)
 
         def change(here: Position, who: Who, entry: Entry) -> Entry:
             _allow(here.may_correct(who, throw) and (who.role is not Role.PLAYER or correction.is_a_players))
@@ -235,6 +235,27 @@ def _was_done(here: Position, at: str, request: str) -> bool:
         and entry.isdecimal()
         and here.store.request_after(here.game_id, int(entry)) == request
     )
+
+
+def _amendable(here: Position, game: int, throw: int) -> ThrowRecord | None:
+    """The throw's record, unless it has been undone, or an action has ruled on it."""
+    is_ruled = False
+    for step in here.recent if game == here.game_id else ():
+        if (record := step.event.throw) and record.id == throw:
+            return None if is_ruled else record
+        is_ruled |= bool((action := action_of(here.game, step)) and action.rules_on_throw)
+    return None
+
+
+def _lying_before(here: Position, throw: int) -> Iterator[ThrowRecord]:
+    """The throws that the hogs may lie from: the one before this, and any that were set aside since."""
+    for step in here.store.lately(here.entry.head):
+        if (record := step.event.throw) and record.id < throw:
+            if step.is_set_aside:
+                yield record
+            elif not record.is_void:
+                yield record
+                return
 
 
 def _next_entry(here: Position, request: str) -> Entry:

@@ -3,9 +3,9 @@
 import json
 import secrets
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
@@ -34,6 +34,8 @@ class Effect(BaseModel, frozen=True):
     holds_up: bool = False  # play waits for those to be answered
     behind: int | None = None  # the step that this one waits behind
     queue: int = 0  # how many have queued behind that one so far
+    # Of an unsure throw that the rules weren't waiting for: the `counts` of the correction that counts it.
+    to_count: Literal["yes", "anyway"] | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +48,12 @@ class Step:
     @property
     def blocker(self) -> int | None:
         return self.id if self.effect.holds_up else self.effect.behind
+
+    @property
+    def is_set_aside(self) -> bool:
+        """An unsure throw that wasn't counted. Play goes on as if it hadn't been seen."""
+        throw = self.event.throw
+        return bool(throw and throw.throw_question and (self.effect.to_count or throw.is_void))
 
     @cached_property
     def question(self) -> Question | None:
@@ -64,6 +72,11 @@ def parsed(game: Game[Any], name: str, fields: dict[str, Any]) -> Action[Any]:
         return adapter_of(kind).validate_json(json.dumps(fields))
     except ValidationError as error:
         raise Refused(first_fault(error.errors())) from error
+
+
+def action_of(game: Game[Any], step: Step) -> type[Action[Any]] | None:
+    """The kind of action that the step took, unless it was a throw or was refused."""
+    return None if step.effect.refused else _actions(game).get(step.event.action or "")
 
 
 def first_fault(faults: Any) -> str:
@@ -93,6 +106,8 @@ def advance(game: Game[Any], state: Any, last: Step | None, event: Event) -> tup
             require(event.by is None or action.allows(state, event.by), "That isn't yours to do.")
             state = action.apply(state, now)
         elif event.throw:
+            if event.throw.is_unsure and (effect := _set_aside(game, state, event, event.throw.corrected())):
+                return event, effect, state
             asks = tuple(_worth_asking(game, state, event, event.throw))
             if asks and game.waits_for_answers(state):
                 return event, Effect(asks=asks, holds_up=True), state
@@ -108,6 +123,20 @@ def advance(game: Game[Any], state: Any, last: Step | None, event: Event) -> tup
 def trial(event_id: int = 0, time: float = 0) -> Moment:
     """For trying a step out. Its dice always show 1."""
     return Moment(event_id, time, lambda sides: 1)
+
+
+def _set_aside(game: Game[Any], state: Any, event: Event, toss: Toss) -> Effect | None:
+    """The effect of an unsure throw, unless the rules are waiting for just such a throw."""
+
+    def refusal(toss: Toss) -> str | None:
+        try:
+            game.throw(state, toss, trial(event.id, event.time))
+        except Refused as refused:
+            return str(refused)
+
+    if reason := refusal(toss):
+        return Effect(refused=reason, to_count="yes" if refusal(replace(toss, anyway=True)) else "anyway")
+    return None if game.waits_for_throw(state) else Effect(refused="No throw was due.", to_count="yes")
 
 
 def _worth_asking(game: Game[Any], state: Any, event: Event, throw: ThrowRecord) -> Iterator[int]:

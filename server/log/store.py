@@ -14,7 +14,7 @@ from typing import Any
 from ...core.errors import HogEyeError
 from .steps import Effect, Event, Step
 
-FILE, FORMAT = "games.sqlite", 1
+FILE, FORMAT = "games.sqlite", 2
 PICTURE_BYTES = 200_000_000
 _ADVICE = "Free some disk space, then do the last thing again"
 _SCHEMA = f"""
@@ -218,6 +218,9 @@ def _opened(folder: Path | None) -> sqlite3.Connection:
         db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON")
         if not version:
             db.executescript(f"{_SCHEMA} INSERT INTO secret VALUES ('{secrets.token_hex()}'); COMMIT")
+        elif version < FORMAT:
+            # Format 2 only adds fields, whose defaults give format 1's rows their meaning.
+            db.execute(f"PRAGMA user_version = {FORMAT}")
     except BaseException:
         db.close()
         raise

@@ -33,26 +33,33 @@ class Correction(BaseModel, frozen=True, extra="forbid"):
     hog: int | None = Field(None, ge=0, le=1)
     pose: Pose | None = None
     place: Place | None = None
+    touches_wall: bool | None = None
     motion: Motion | None = None
     contact: Contact | None = None
     counts: Literal["yes", "no", "anyway", "next_player"] | None = None
 
     @model_validator(mode="after")
     def _names_its_hog(self) -> Self:
-        if self.hog is None and (self.pose or self.place or self.motion):
-            raise ValueError("a pose, place or motion needs a hog")
+        if self.hog is None and self._describes_a_hog:
+            raise ValueError("a pose, place, touch of the wall or motion needs a hog")
         return self
+
+    @property
+    def _describes_a_hog(self) -> bool:
+        return bool(self.pose or self.place or self.motion) or self.touches_wall is not None
 
     @property
     def is_a_players(self) -> bool:
         """Whether a player may make it: of rulings, only handing a throw on."""
         if self.counts == "next_player":
-            return not (self.pose or self.place or self.motion or self.contact)
+            return not (self._describes_a_hog or self.contact)
         return self.reason is not Reason.RULING and self.counts != "anyway"
 
     @property
     def label(self) -> str:
         said = [each.label for each in (self.pose, self.place, self.contact) if each]
+        if self.touches_wall is not None:
+            said.append("touching the wall" if self.touches_wall else "not touching the wall")
         said += filter(None, (self.motion, self.counts and _COUNTS[self.counts]))
         return (
             f"{self.reason.capitalize()}: "
@@ -63,7 +70,7 @@ class Correction(BaseModel, frozen=True, extra="forbid"):
     def applied_to(self, toss: Toss) -> Toss:
         hogs, motions = list(toss.landing.hogs), list(toss.motions)
         if (index := self.hog) is not None:
-            hogs[index] = Hog(self.pose or hogs[index].pose, self.place or hogs[index].place)
+            hogs[index] = self._applied_to_hog(hogs[index])
             # A game would pass over what is said of a hog that hasn't moved.
             overrides = motions[index] is Motion.STAYED and self.reason is not Reason.ANSWER
             motions[index] = self.motion or (Motion.JOSTLED if overrides else motions[index])
@@ -72,6 +79,12 @@ class Correction(BaseModel, frozen=True, extra="forbid"):
         if self.counts:
             toss = replace(toss, anyway=self.counts == "anyway", next_players=self.counts == "next_player")
         return toss
+
+    def _applied_to_hog(self, hog: Hog) -> Hog:
+        # Naming a place replaces all that was measured of it. An answer only picks among the doubted places.
+        still_touches = hog.touches_wall and (self.place is None or self.reason is Reason.ANSWER)
+        touches = still_touches if self.touches_wall is None else self.touches_wall
+        return Hog(self.pose or hog.pose, self.place or hog.place, touches)
 
 
 class Answer(BaseModel, frozen=True):
@@ -89,6 +102,8 @@ class Question(BaseModel, frozen=True):
     def is_settled_by(self, correction: Correction) -> bool:
         if any(correction == answer.correction for answer in self.answers):
             return True
+        if self.about == "throw":
+            return correction.counts is not None
         if self.about == "contact":
             return correction.contact is not None
         said = correction.place if self.about == "place" else correction.pose
@@ -137,14 +152,17 @@ class ThrowRecord(BaseModel, frozen=True):
     order: tuple[int, int] = (0, 1)  # for each hog of the toss, its index among those seen
     size: tuple[int, int] | None = None  # of the picture
     picture: int | None = None
+    mirrored: bool = False  # the picture was judged to be so; it and the boxes are kept as they came
     questions: tuple[Question, ...] = ()  # one for each doubt
     corrections: tuple[Correction, ...] = ()
+    # The hogs whose `wall` may mean only near it. Records of format 1 lack the field, so that is both.
+    may_lie_flat: tuple[int, ...] = (0, 1)
 
     @classmethod
     def typed(cls, toss: Toss) -> Self:
         hogs = [_as_json(hog, index in toss.thrown) for index, hog in enumerate(toss.landing.hogs)]
         seen = ThrowJson(id=toss.id, time=0, source=BY_HAND, hogs=hogs, contact=toss.landing.contact)
-        return cls(seen=seen.model_copy(update={"score": _score(toss.landing)}), toss=toss)
+        return cls(seen=seen.model_copy(update={"score": _score(toss.landing)}), toss=toss, may_lie_flat=())
 
     @property
     def id(self) -> int:
@@ -166,9 +184,26 @@ class ThrowRecord(BaseModel, frozen=True):
             if not any(map(question.is_settled_by, self.corrections))
         ]
 
+    @property
+    def throw_question(self) -> Question | None:
+        """Why the camera was unsure that this was a throw, if it was."""
+        return next((question for question in self.questions if question.about == "throw"), None)
+
+    @property
+    def is_unsure(self) -> bool:
+        """Whether it may have been no throw, and nobody has said."""
+        return any(self.questions[index].about == "throw" for index in self.open_questions)
+
+    def with_correction(self, correction: Correction) -> Self:
+        placed = correction.hog if correction.place else None
+        may_lie_flat = tuple(hog for hog in self.may_lie_flat if hog != placed)
+        return self.model_copy(
+            update={"corrections": (*self.corrections, correction), "may_lie_flat": may_lie_flat}
+        )
+
     def corrected(self, with_rulings: bool = True) -> Toss:
         """Without the rulings, it is how the pigs really lay."""
-        toss = self.toss
+        toss = replace(self.toss, may_lie_flat=self.may_lie_flat)
         for correction in self.corrections:
             if with_rulings or correction.reason is not Reason.RULING:
                 toss = correction.applied_to(toss)

@@ -21,11 +21,11 @@ class Sitting:
         return self.now.id
 
     def throw(self, first, second, contact="apart", **flags):
-        """A hog is its pose and then any of wall, escaped, stayed, jostled and unseen. `-` is no pose."""
+        """A hog is its pose or `-`, then any of wall, touches, escaped, stayed, jostled and unseen."""
         hogs, motions = [], []
         for pose, *more in (first.split(), second.split()):
             place = next((Place(word) for word in more if word in list(Place)), Place.INSIDE)
-            hogs.append(Hog(None if pose == "-" else Pose(pose), place))
+            hogs.append(Hog(None if pose == "-" else Pose(pose), place, "touches" in more))
             motions.append(next((Motion(word) for word in more if word in list(Motion)), Motion.THROWN))
         now = self._moment()
         toss = Toss(now.id, Landing(tuple(hogs), Contact(contact)), tuple(motions), **flags)

@@ -47,7 +47,7 @@ def test_all_of_kerns_scores_agree(kern):
 
 def test_a_turn_adds_up_until_it_is_banked_or_lost(game):
     game.throw("razorback", "side")
-    game.throw("snouter wall", "side")
+    game.throw("snouter", "side")
     assert game.standing() == ([0, 0, 0], game.ann, 15)
     game.act("bank", player=game.ann)
     game.throw("trotter", "trotter")

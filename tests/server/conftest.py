@@ -7,7 +7,7 @@ from fastapi.testclient import TestClient
 
 from hogeye.core.geometry import Box
 from hogeye.core.reading import HogReading, Reading, Throw
-from hogeye.rules.hogs import Contact, Pose
+from hogeye.rules.hogs import Contact, Place, Pose
 from hogeye.server.access import Keys
 from hogeye.server.app import create_app
 from hogeye.server.log.referee import CameraThrow, Referee
@@ -15,6 +15,13 @@ from hogeye.server.log.store import Store
 from hogeye.server.table import Table
 
 JPEG = cv2.imencode(".jpg", np.full((90, 160, 3), 120, np.uint8))[1].tobytes()
+
+
+def hog_reading(words, left):
+    """A pose, and then perhaps a place, or `touches` for a flat pig that touches the wall."""
+    pose, _, more = words.partition(" ")
+    place = Place(more) if more in list(Place) else Place.INSIDE
+    return HogReading(Pose(pose), 0.9, Box(left, 20, left + 30, 50), (), place, more == "touches")
 
 
 @pytest.fixture
@@ -42,10 +49,7 @@ def open_table(reader, tmp_path):
         def see(
             *poses, doubts=(), contact="apart", thrown=(True, True), lefts=(10, 90, 50), amends=None, **more
         ):
-            hogs = tuple(
-                HogReading(Pose(pose), 0.9, Box(x, 20, x + 30, 50), ())
-                for pose, x in zip(poses, lefts, strict=False)
-            )
+            hogs = tuple(map(hog_reading, poses, lefts))
             throw = Throw(
                 1, 2.5, Reading(hogs, Contact(contact), doubts), (*thrown, False)[: len(hogs)], **more
             )

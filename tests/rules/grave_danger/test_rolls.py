@@ -86,6 +86,39 @@ def test_throwing_the_other_hog_with_a_wall_hog_costs_a_point(game):
     assert standing(game) == (14, "success", 0, True)
 
 
+def test_a_flat_hog_that_touches_the_wall_counts_unless_the_house_rule_is_on(game):
+    game.declare()
+    game.throw("razorback", "trotter touches")
+    assert standing(game) == (14, "success", 2, False)
+    game.act("strict_wall", on=True)
+    assert game.state.roll.loose == {1} and game.now.verdicts[-1].label == "Throw again"
+    game.throw("razorback stayed", "side touches")
+    game.act("let_stand", hog=1)
+    assert standing(game) == (5, "partial", 2, False)
+
+
+def test_dropping_the_house_rule_ends_a_roll_that_only_it_kept_open(game):
+    game.act("strict_wall", on=True)
+    game.throw("trotter touches", "side")
+    game.act("fortune")
+    assert not game.state.roll.ended
+    game.act("strict_wall", on=False)
+    assert game.state.roll.ended and game.state.roll.total == 11
+
+
+def test_the_house_rule_leaves_an_ended_roll_alone_and_holds_in_quick_play(game, sitting):
+    game.declare()
+    game.throw("trotter touches", "side")
+    game.act("keep")
+    game.act("strict_wall", on=True)
+    game.act("help", pig=game.babe)
+    assert game.state.roll.outcome == "success"
+    quick = sitting("grave-danger")
+    quick.act("strict_wall", on=True)
+    quick.throw("trotter touches", "side")
+    assert quick.state.roll.loose == {0}
+
+
 def test_the_swineherd_lets_a_hog_stand_and_names_a_propped_ones_pose(game):
     game.declare()
     game.throw("trotter wall", "other")

@@ -2,7 +2,7 @@
 
 from hogeye.core.reading import Doubt
 from hogeye.datasets.collection import OWN_PIGS, Collection
-from hogeye.rules.hogs import Contact, Pose
+from hogeye.rules.hogs import Contact, Place, Pose
 from hogeye.server.history import all_throws, frequencies
 
 TOUCH = Doubt("contact", None, "Touching?", (Contact.TOUCHING, Contact.APART))
@@ -109,6 +109,42 @@ def test_an_amended_throw_keeps_its_id_and_is_undone_whole(rolling):
     rolling.post("undo")
     rolling.see("trotter", "side", amends=logged)
     assert game(rolling) == before and rolling.see("side", "side")[1] == 2
+
+
+def test_a_correction_stays_with_its_hog_when_the_camera_amends_the_throw(rolling):
+    logged = rolling.see("snouter", "side")
+    rolling.post("throws/1/corrections", {"reason": "ruling", "hog": 0, "pose": "trotter"})
+    rolling.see("side", "side_dot", lefts=(90, 16), amends=logged)
+    assert [hog.pose for hog in game(rolling).roll.landing.hogs] == ["trotter", "side"]
+    rolling.see("razorback", "side_dot", lefts=(88, 16), amends=logged)
+    assert game(rolling).roll.total == 14, "nobody has said anything of the other hog"
+    rolling.post("throws/1/corrections", {"counts": "no"})
+    rolling.see("side", "side", amends=logged)
+    assert game(rolling).roll.landing is None
+
+
+def test_a_hog_that_was_let_stand_is_not_amended(rolling):
+    logged = rolling.see("trotter wall", "side")
+    rolling.act("let_stand", hog=0)
+    rolling.see("side", "side", amends=logged)
+    assert game(rolling).roll.total == 11
+
+
+def test_touching_the_wall_is_called_and_corrected_under_the_house_rule(rolling):
+    def offers_it():
+        return "Touching the wall" in rolling.client.get("/").text
+
+    rolling.see("trotter touches", "side")
+    assert not offers_it()
+    rolling.act("strict_wall", on=True)
+    assert offers_it() and "House rule: throw the hog that touches" in rolling.client.get("/").text
+    rolling.post("throws/1/corrections", {"hog": 0, "touches_wall": False})
+    assert game(rolling).roll.outcome == "success"
+    rolling.post("throws/1/corrections", {"hog": 1, "touches_wall": True})
+    assert game(rolling).roll.loose == {1}
+    leans = Doubt("place", 1, "Leaning?", (Place.INSIDE, Place.WALL))
+    rolling.see("trotter", "side touches", thrown=(False, True), doubts=(leans,))
+    assert rolling.referee.position.doubted is None and game(rolling).roll.loose == {1}
 
 
 def test_a_forbidden_throw_is_shown_with_its_reason_and_can_be_counted(rolling):

@@ -81,14 +81,20 @@ def random_request(rng, server):
         )
     elif chance < 0.12:
         doubts = (Doubt("pose", 0, "Which?", (poses[0], Pose.SNOUTER)),) * (rng.random() < 0.3)
-        server.see(*poses, contact=contact, doubts=doubts, thrown=(True, rng.random() < 0.7))
+        doubts += (Doubt("throw", None, "Was it thrown?"),) * (rng.random() < 0.4)
+        hogs = [pose + rng.choices(["", " wall", " touches"], (8, 1, 1))[0] for pose in poses]
+        amends = (here.game_id, here.throws[0].throw.id) if here.throws and rng.random() < 0.15 else None
+        thrown = (True, rng.random() < 0.7)
+        if amends and here.entry.label == f"throw {amends[1]}":
+            amends = None  # It would share that throw's undo.
+        server.see(*hogs, contact=contact, doubts=doubts, thrown=thrown, amends=amends)
     elif chance < 0.3:
         hogs = tuple(Hog(pose, rng.choices(list(Place), (12, 1, 1))[0]) for pose in poses)
         referee.type_throw(
             asker, Toss(0, Landing(hogs, contact), tuple(rng.choices(list(Motion), (9, 1, 2, 0), k=2)))
         )
     elif chance < 0.35 and here.throws:
-        counts = rng.choice([None, "no", "anyway", "next_player"])
+        counts = rng.choice([None, "yes", "no", "anyway", "next_player"])
         referee.correct(
             asker, rng.choice(here.throws).throw.id, Correction(hog=0, pose=poses[0], counts=counts)
         )
@@ -118,7 +124,7 @@ def test_random_play(open_table, monkeypatch, kind, seed):
         except Refused:
             assert (referee.position.at, referee.position.state) == (before.at, before.state)
             continue
-        states.append(before.state)
+        states += [before.state] * (referee.position.at != before.at)
         CHECKS[kind](referee.position.state)
         for member in list(before.game.members(referee.position.state))[:1]:
             server.store.seat(before.game_id, member, "phone")

@@ -12,6 +12,7 @@ from hogeye.core.errors import HogEyeError
 from hogeye.rules.grave_danger.score import POINTS
 from hogeye.rules.hogs import Pose
 from hogeye.rules.play import Role
+from hogeye.server.history import all_throws
 from hogeye.server.log import store
 from hogeye.server.log.referee import Asker
 from hogeye.server.log.store import CannotSave, Store
@@ -75,6 +76,31 @@ def test_games_saved_by_each_format_open_whole(open_table, tmp_path, saved):
         while server.referee.position.entry.undo:
             assert server.client.get("/swineherd").status_code == 200
             server.referee.undo(Asker(Role.TABLE, at=server.referee.position.at))
+
+
+def test_format_1s_pigs_at_the_wall_score_as_they_did_when_a_game_is_played_again(open_table, tmp_path):
+    def verdicts():
+        return [(each.throw.id, each.verdict) for each in all_throws(server.referee.position)]
+
+    shutil.copy(ROOT / "tests/saved/format-1" / store.FILE, tmp_path)
+    server, counted = open_table(), []
+    assert server.store._rows("PRAGMA user_version") == [(store.FORMAT,)]
+    for game in server.store.games():
+        server.post("games/open", {"game": game.id})
+        before, throws = verdicts(), all_throws(server.referee.position)
+        assert server.post(f"throws/{throws[-1].throw.id}/corrections", {}).status_code == 204
+        assert verdicts() == before
+        for _, record, verdict in throws if game.kind != "grave-danger" else ():
+            places = [hog.place for hog in record.corrected().landing.hogs]
+            if verdict and "wall" in places and record.corrected().landing.contact == "apart":
+                counted.append(game.kind)
+                hog, path = places.index("wall"), f"throws/{record.id}/corrections"
+                server.post(path, {"hog": hog, "pose": "snouter"})
+                assert dict(verdicts())[record.id]
+                server.post(path, {"hog": hog, "place": "wall"})
+                assert not dict(verdicts())[record.id], "now it is said to lean"
+                break
+    assert counted
 
 
 def test_a_second_server_on_the_folder_is_refused(play, hogeye, tmp_path):
