@@ -59,7 +59,7 @@ def play(
         if new_links:
             store.renew_secret()
         table = Table(open_reader(weights, folder), Referee(store), folder, complain)
-        table.witness.wants_recording = record
+        table.recorder.is_wanted = record
         serve(table, source, port, lan, announce)
 
 

@@ -32,7 +32,14 @@ if TYPE_CHECKING:
     from ..core.reading import Reading
 
 NoTrayOption = Annotated[bool, typer.Option("--no-tray", help="Take the whole view as the pigpen.")]
-MirroredOption = Annotated[bool, typer.Option("--mirrored", help="Undo the mirror of a selfie camera.")]
+MirroredOption = Annotated[
+    bool | None,
+    typer.Option(
+        "--mirrored/--not-mirrored",
+        help="Flip a selfie camera's picture back, or never flip. Left out, it is judged from the pigs.",
+        show_default=False,
+    ),
+]
 
 
 def read(
@@ -41,7 +48,7 @@ def read(
     ],
     json: JsonOption = False,
     no_tray: NoTrayOption = False,
-    mirrored: MirroredOption = False,
+    mirrored: MirroredOption = None,
     weights: WeightsOption = None,
     taught: TaughtOption = False,
     data_dir: DataDirOption = None,
@@ -59,7 +66,8 @@ def read(
             if path.is_dir():
                 raise HogEyeError(f"{path}: no photos in this folder")
             picture = read_photo(path)
-            return reader.read(unmirrored(picture) if mirrored else picture, find_tray=not no_tray)
+            picture = unmirrored(picture) if mirrored else picture
+            return reader.read(picture, find_tray=not no_tray, judge_mirror=mirrored is None)
         except HogEyeError as error:
             return error
 
@@ -80,7 +88,7 @@ def replay(
     video: Annotated[Path, typer.Argument(help="A video file, or `demo`.", readable=False)],
     json: JsonOption = False,
     no_tray: NoTrayOption = False,
-    mirrored: MirroredOption = False,
+    mirrored: MirroredOption = None,
     out: Annotated[
         Path | None,
         typer.Option(metavar="ANNOTATED.mp4", help="Also write the video, with the verdicts drawn on."),
@@ -98,19 +106,21 @@ def replay(
     data_dir: DataDirOption = None,
 ) -> None:
     """Score each throw in a video."""
-    from ..core.tray_choice import FIND_IT, NO_TRAY
+    from ..core.tray_choice import NO_TRAY
     from ..core.video import Video
     from ..core.video_writing import video_writer
-    from ..datasets.expected import Expected
+    from ..datasets.expected import Conditions, Expected
     from ..vision.capture.sources import DEMO, DEMO_CLIP
-    from ..vision.throws.follower import ThrowFollower
     from ..vision.throws.replay import final_throws
+    from ..vision.throws.table_follower import RecordingFollower
 
     path = DEMO_CLIP if str(video) == DEMO else video
     expected, seen = expect and Expected.read(expect), []
-    tray = NO_TRAY if no_tray else expected.tray if expected else FIND_IT
     reader = open_reader(weights, data_folder(data_dir) if taught else None, threads=1)
-    clip, follower = Video.from_file(path), ThrowFollower(reader, tray=tray, mirrored=mirrored or None)
+    options = {"tray": NO_TRAY if no_tray else None, "mirrored": mirrored, "lesson": reader.repaint}
+    conditions = expected.conditions if expected else Conditions()
+    conditions = conditions.overruled(**{name: value for name, value in options.items() if value is not None})
+    clip, follower = Video.from_file(path), RecordingFollower(reader, conditions)
     if out and out.exists() and out.samefile(path):
         raise HogEyeError(f"{out}: that is the video being replayed; choose another name for --out")
     with progress_bars(quiet_in_logs=True) as progress, video_writer(out) if out else nullcontext() as show:
@@ -148,4 +158,5 @@ def _describe(reading: "Reading") -> str:
         return "no pigs"
     contact = "" if reading.contact is Contact.APART else f", {reading.contact}"
     doubts = "".join(f" (Not sure. {doubt.question})" for doubt in reading.doubts)
-    return f"{poses or 'no pigs'}{contact}: {describe_score(reading.score)}{doubts}"
+    mirror = " (mirrored)" if reading.mirrored else ""
+    return f"{poses or 'no pigs'}{contact}{mirror}: {describe_score(reading.score)}{doubts}"

@@ -1,6 +1,8 @@
 """A picture with its time. All later steps take the time from here, so a replay is repeatable."""
 
+from copy import copy
 from functools import cached_property
+from typing import Self
 
 from .geometry import Array
 from .pictures import thumbnail, unmirrored
@@ -21,6 +23,12 @@ class Frame:
     def thumbnail(self) -> Array:
         """For telling whether anything has moved. A video's frame gives it without making its `pixels`."""
         return thumbnail(self.pixels)
+
+    def at(self, time: float) -> Self:
+        """The same picture, on another clock."""
+        moved = copy(self)
+        moved.time = time
+        return moved
 
     def unmirrored(self) -> "Frame":
         return Frame(unmirrored(self.pixels), self.time)

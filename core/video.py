@@ -4,6 +4,7 @@ Import this only for those: on macOS, PyAV's libraries overlap OpenCV's.
 """
 
 from collections.abc import Generator, Iterator
+from fractions import Fraction
 from pathlib import Path
 from typing import Self
 
@@ -63,20 +64,22 @@ class Video:
         # Threads that each hold a frame cost memory, and delay a stream. At its real pace only 4K needs them.
         is_easy = paced and self._stream.cctx.width * self._stream.cctx.height <= _EASY_PIXELS
         self._stream.cctx.thread_type = "SLICE" if is_easy or not (self._path or self.duration) else "AUTO"
-        pause, developer = 1 / float(self._stream.guessed_rate or 30), None
-        time, last, format = -pause, None, self._container.format.name.split(",")[0]
+        # Times are summed as fractions, so that no rounding error builds up over hours.
+        rate, unit = self._stream.guessed_rate or 30, self._stream.time_base or 0
+        pause, tick = Fraction(rate.denominator, rate.numerator), Fraction(unit.numerator, unit.denominator)
+        time, last, converter, format = -pause, None, None, self._container.format.name.split(",")[0]
         with self._container:
             for frame in self._decoded():
                 stamp = frame.dts if format == "avi" else frame.pts  # AVI keeps only the order of decoding.
                 # Time runs on where a stamp is missing, or where joined clips each start from nothing.
                 ticks, last = 0 if stamp is None or last is None else stamp - last, stamp
-                time += float(ticks * (self._stream.time_base or 0)) if ticks > 0 else pause
-                developer = developer or FrameConverter(frame, self._stream)
-                yield developer.frame_of(frame, round(time, 6))
-        if developer is None:
+                time += ticks * tick if ticks > 0 else pause
+                converter = converter or FrameConverter(frame, float(self._stream.sample_aspect_ratio or 1))
+                yield converter.frame_of(frame, round(float(time), 6))
+        if converter is None:
             raise HogEyeError(f"{self._name}: holds no frame that can be decoded")
         if self._path and self._path.is_file() and is_cut_off(self._path, format, self._read_to):
-            raise HogEyeError(f"{self._name}: cut off after {time:.1f} s")
+            raise HogEyeError(f"{self._name}: cut off after {float(time):.1f} s")
         if self._is_damaged:
             raise HogEyeError(f"{self._name}: damaged or cut off: some frames were lost")
 

@@ -1,4 +1,7 @@
-"""The throws that a video should give: JSON lines, as `replay --json` prints or with fewer fields."""
+"""The throws that a video should give, and the conditions in which it was followed.
+
+The file holds JSON lines: a heading, if any, then throws as `replay --json` prints them or with fewer fields.
+"""
 
 import json
 from collections.abc import Iterator, Sequence
@@ -6,18 +9,20 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 from itertools import zip_longest
 from pathlib import Path
-from typing import Literal, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, Field, ValidationError
 
 from ..core.errors import HogEyeError
 from ..core.files import replacing
 from ..core.reading import Throw
-from ..core.tray_choice import TrayChoice
+from ..core.repaint import Repaint
+from ..core.tray_choice import FIND_IT, TrayChoice
 from ..rules.hogs import Contact, Place, Pose, Toss
 from .yolo import read_text
 
 SUFFIX = ".jsonl"
+_Seconds = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 
 
 class ExpectedHog(BaseModel):
@@ -36,7 +41,11 @@ class ExpectedThrow(BaseModel):
     contact: Contact = Contact.APART
 
     @classmethod
-    def of(cls, toss: Toss, time: float) -> Self:
+    def as_seen(cls, throw: Throw) -> Self:
+        return cls.model_validate(throw.as_json("") | {"time": round(throw.time, 2)})
+
+    @classmethod
+    def of(cls, toss: Toss, time: float | None) -> Self:
         seen = (
             (index, hog)
             for index, hog in enumerate(toss.landing.hogs)
@@ -45,7 +54,7 @@ class ExpectedThrow(BaseModel):
         hogs = [
             ExpectedHog(pose=hog.pose, place=hog.place, thrown=index in toss.thrown) for index, hog in seen
         ]
-        return cls(time=round(time, 2), hogs=hogs, contact=toss.landing.contact)
+        return cls(time=time, hogs=hogs, contact=toss.landing.contact)
 
     def __str__(self) -> str:
         """All that is compared: not the hogs' order, nor how those of a pile lie."""
@@ -54,23 +63,59 @@ class ExpectedThrow(BaseModel):
         )
 
 
-class _Heading(BaseModel):
-    format: Literal[1]
-    tray: TrayChoice = TrayChoice()
+class Setup(BaseModel, frozen=True):
+    """What the table has chosen. It may change between any two frames."""
+
+    tray: TrayChoice = FIND_IT
+    mirrored: bool | None = None  # None leaves it to be judged from the pigs
+    lesson: Repaint | None = None
+    paused: bool = False  # while Teach my pigs is open, so that no throw counts
+
+    @property
+    def flips(self) -> bool:
+        return self.mirrored is True
+
+
+class Change(Setup, frozen=True):
+    time: _Seconds  # of the first frame that it holds for
+
+
+class Conditions(Setup, frozen=True):
+    """The setup at a video's first frame, and all else that its verdicts depended on."""
+
+    warm_up: _Seconds = 0.0
+    changes: tuple[Change, ...] = ()
+    counted: tuple[_Seconds, ...] = ()  # when a tap counted pigs that had been put down
+    ended: bool = True  # or else the source went on after the video, and no verdict was hurried by its end
+    scene: dict[str, Any] | None = None  # what had been learned of the table: a StoredScene
+
+    @property
+    def setup(self) -> Setup:
+        return Setup.model_validate(dict(self))
+
+    def overruled(self, **choices: Any) -> Self:
+        """With these fields of the setup holding throughout."""
+        changes = tuple(change.model_copy(update=choices) for change in self.changes)
+        overruled = self.model_copy(update={**choices, "changes": changes})
+        return overruled if overruled.flips == self.flips else overruled.model_copy(update={"scene": None})
+
+
+class _Heading(Conditions, frozen=True):
+    format: Literal[1, 2]  # Format 1 has only the tray.
 
 
 @dataclass(frozen=True)
 class Expected:
-    tray: TrayChoice
+    conditions: Conditions
     throws: list[ExpectedThrow]
 
     @classmethod
     def read(cls, path: Path) -> Self:
-        tray, throws = TrayChoice(), []
+        conditions, throws = Conditions(), []
         for number, line in enumerate(read_text(path).splitlines(), 1):
             try:
                 if '"format"' in line and '"hogs"' not in line:
-                    tray = _Heading.model_validate_json(line).tray
+                    conditions = _Heading.model_validate_json(line)
                 elif line.strip():
                     throws.append(ExpectedThrow.model_validate_json(line))
             except ValidationError as error:
@@ -78,19 +123,16 @@ class Expected:
                 raise HogEyeError(
                     f"{path}, line {number}: {' '.join([*map(str, fault['loc']), fault['msg']])}"
                 ) from error
-        return cls(tray, throws)
+        return cls(conditions, throws)
 
     def write(self, path: Path) -> None:
-        lines = (
-            json.dumps(line.model_dump()) + "\n"
-            for line in (_Heading(format=1, tray=self.tray), *self.throws)
-        )
+        lines = [{"format": 2} | self.conditions.model_dump(), *(throw.model_dump() for throw in self.throws)]
         with replacing(path) as unfinished:
-            unfinished.write_text("".join(lines))
+            unfinished.write_text("".join(json.dumps(line) + "\n" for line in lines))
 
     def differences(self, throws: Sequence[Throw]) -> Iterator[dict[str, object]]:
         """Each has the `time`, and what was `expected` and `seen`, either of which may be nothing."""
-        seen = [ExpectedThrow.model_validate(throw.as_json("")) for throw in throws]
+        seen = list(map(ExpectedThrow.as_seen, throws))
         matcher = SequenceMatcher(None, list(map(str, self.throws)), list(map(str, seen)), autojunk=False)
         for change, start, end, seen_start, seen_end in matcher.get_opcodes():
             for wanted, got in (

@@ -13,10 +13,10 @@ from ..vision.throws.follower import Phase
 from . import history
 from .access import Admitted, runs_the_camera
 from .log.position import Position
-from .log.referee import Asker
+from .log.referee import Asker, Forbidden
 from .log.steps import adapter_of
 from .log.throws import Correction, ThrowJson
-from .table import Status, Table
+from .table import MirrorMode, Status, Table
 from .web import image_response
 
 _LISTED_THROWS = 100
@@ -39,12 +39,16 @@ class StateJson(BaseModel):
     reconnecting: bool
     granted: str | None
     mirrored: bool
+    mirror_mode: MirrorMode
+    frozen: bool
     tray_mode: str
     has_tray: bool
     phase: Phase
     pigs_in_view: int
     recording: bool
     hint: str | None
+    picture_fault: str | None
+    set_down: int | None
     at: str
     game: GameJson
     throws: list[ThrowJson]
@@ -59,6 +63,10 @@ class TypedHog(BaseModel, extra="forbid"):
 class TypedThrow(BaseModel, extra="forbid"):
     hogs: tuple[TypedHog, TypedHog]
     contact: Contact = Contact.APART
+
+
+class MirrorSwitch(BaseModel):
+    on: bool | None  # Null leaves it to be judged from the pigs.
 
 
 class Done(BaseModel):
@@ -128,6 +136,17 @@ def router(table: Table) -> APIRouter:
             referee.type_throw(asker, Toss(0, Landing((first, second), throw.contact), (one, other)))
         )
 
+    @api.post("/set-down/count", status_code=204)
+    def count_set_down(viewer: Admitted, id: _Id) -> None:
+        """Count pigs that were put down by hand as a throw. `id` is the state's `set_down`."""
+        here = referee.position
+        if not here.has_the_pigs(here.who(viewer.role, viewer.phone)):
+            raise Forbidden
+        if not table.count_set_down(id):
+            raise HTTPException(
+                409, "Those pigs no longer lie as they were put down, so nothing was counted."
+            )
+
     @api.post("/throws/{throw}/corrections", status_code=204)
     def correct(asker: Asking, throw: int, correction: Correction) -> Response:
         """Answer a doubt, or correct a throw. All that followed is recomputed."""
@@ -171,7 +190,7 @@ def router(table: Table) -> APIRouter:
     @api.get("/replay", response_class=Response)
     def replay(viewer: Admitted) -> Response:
         """The camera's last throw, slowed down, as WebP."""
-        return image_response(table.witness.last and table.witness.last.clip.webp, "image/webp")
+        return image_response((last := table.recorder.last_throw) and last.clip.webp, "image/webp")
 
     @api.get("/history.json")
     def history_as_json(viewer: Admitted, response: Response) -> history.Export:
@@ -194,20 +213,20 @@ def router(table: Table) -> APIRouter:
 
     @camera.post("/recording", status_code=202)
     async def record(on: Annotated[bool, Body(embed=True)]) -> None:
-        """From the next frame."""
-        table.witness.wants_recording = on
+        """It starts once no hand is in view and nothing is rolling."""
+        table.recorder.is_wanted = on
 
     @camera.post("/clips")
     def save_throw() -> Done:
         """Save the camera's last throw as a recording."""
-        return Done(
-            message=f"Saved as {table.witness.save_last_throw()}, with a file of the throw beside it."
-        )
+        video, is_faithful = table.recorder.save_last_throw()
+        warning = "" if is_faithful else " Replayed on its own, the clip gives another verdict."
+        return Done(message=f"Saved as {video}, with a file of the throw beside it.{warning}")
 
     @camera.post("/mirror", status_code=204)
-    def mirror(on: Annotated[bool, Body(embed=True)]) -> None:
+    def mirror(switch: MirrorSwitch) -> None:
         """Whether the source's picture is mirrored, and is to be turned back."""
-        table.set_mirrored(on)
+        table.set_mirrored(switch.on)
 
     @camera.put("/tray", status_code=204)
     def choose_tray(choice: TrayChoice) -> None:

@@ -11,9 +11,9 @@ from fastapi import APIRouter, WebSocket, WebSocketDisconnect
 from ..rules.play import Role
 from .access import Admitted, require_role
 from .api import latest_throws
+from .clips import View
 from .screens import Screens
 from .table import Table
-from .witness import View
 
 Listeners = set[Callable[[], object]]
 _HEARTBEAT_SECONDS = 5.0

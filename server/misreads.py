@@ -7,10 +7,11 @@ from threading import Lock
 from ..core.errors import HogEyeError
 from ..core.geometry import Box
 from ..core.photos import decode_photo
-from ..datasets.collection import OWN_PIGS, Incoming, replace_in
+from ..datasets.collection import OWN_PIGS, replace_in
 from ..datasets.labels import LabelledHog, Labels
 from .log.referee import Referee
 from .log.throws import ThrowRecord
+from .own_pigs import LabelledPicture
 
 
 class Misreads:
@@ -27,25 +28,26 @@ class Misreads:
                 return
             name = f"game-{here.game_id}_{throw:05}.jpg"
             try:
-                if (incoming := _if_misread(record, jpeg, name)) or self._dataset.exists():
-                    replace_in(self._dataset, name, incoming)
+                if picture := _if_misread(record, jpeg, name):
+                    picture.keep(self._dataset, name)
+                elif self._dataset.exists():
+                    replace_in(self._dataset, name, None)
             except (HogEyeError, OSError) as error:
                 self._report(str(error))
 
 
-def _if_misread(record: ThrowRecord, jpeg: bytes, name: str) -> Incoming | None:
+def _if_misread(record: ThrowRecord, jpeg: bytes, name: str) -> LabelledPicture | None:
     truth = record.corrected(with_rulings=False).landing
     boxed = [(record.box_of(index), hog) for index, hog in enumerate(truth.hogs)]
     # A pig that the camera missed has no box, and a third has no label.
     is_whole = len(record.seen.hogs) <= 2 and all(bool(box) == bool(hog.pose) for box, hog in boxed)
     if truth == record.toss.landing or not is_whole or record.was_imagined or not record.size:
         return None
-    pixels = decode_photo(jpeg, name)
-    scale = pixels.shape[1] / record.size[0]
+    scale = decode_photo(jpeg, name).shape[1] / record.size[0]
     hogs = (
         LabelledHog(pose=hog.pose, box=Box(*(edge * scale for edge in box)), place=hog.place)
         for box, hog in boxed
         if box and hog.pose
     )
-    labels = Labels(hogs=tuple(hogs), contact=truth.contact)
-    return Incoming.of(jpeg, pixels, name, name.split("_")[0], labels=labels)
+    picture = LabelledPicture(jpeg, Labels(hogs=tuple(hogs), contact=truth.contact))
+    return picture.flipped() if getattr(record, "mirrored", False) else picture

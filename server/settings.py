@@ -16,7 +16,23 @@ class Settings(BaseModel):
     format: Literal[1] = 1
     camera: str | None = None  # by name, since indices change between plug-ins
     trays: dict[str, TrayChoice] = {}  # by the name of the source
-    mirrored: frozenset[str] = frozenset()  # the sources whose picture is
+    # The sources whose owner has said. Any other is judged from its pigs.
+    mirrored: frozenset[str] = frozenset()
+    not_mirrored: frozenset[str] = frozenset()
+
+    def is_mirrored(self, source: str) -> bool | None:
+        return True if source in self.mirrored else False if source in self.not_mirrored else None
+
+    def with_mirror(self, source: str, mirrored: bool | None) -> Self:
+        """A drawn tray stays on its own place, if the picture is flipped under it."""
+        is_flipped = (mirrored is True) != (source in self.mirrored)
+        trays = {
+            name: tray.mirrored() if is_flipped and name == source else tray
+            for name, tray in self.trays.items()
+        }
+        yes = self.mirrored | {source} if mirrored is True else self.mirrored - {source}
+        no = self.not_mirrored | {source} if mirrored is False else self.not_mirrored - {source}
+        return self.model_copy(update={"mirrored": yes, "not_mirrored": no, "trays": trays})
 
     @classmethod
     def load(cls, folder: Path) -> Self:

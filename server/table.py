@@ -4,37 +4,44 @@ import logging
 from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import closing, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import partial
 from pathlib import Path
 from queue import Empty, SimpleQueue
-from threading import Lock, Thread
-from typing import Any
+from threading import RLock, Thread
+from typing import Any, Literal
 
 from ..core.errors import HogEyeError
 from ..core.frames import Frame
 from ..core.reading import Reading
 from ..core.tray_choice import FIND_IT, TrayChoice
+from ..datasets.expected import Setup
 from ..vision.capture.cameras import ask_for_permission
+from ..vision.capture.freezes import FreezeDetector
 from ..vision.capture.sources import DEMO, Source, means_a_camera, open_any_camera, open_source, reopen_camera
 from ..vision.reader import Reader
-from ..vision.throws.follower import Phase, ThrowFollower
+from ..vision.throws.follower import Phase
+from .clips import View
+from .feed import Feed
 from .log.referee import Referee
 from .misreads import Misreads
+from .recorder import Recorder
 from .settings import Settings
 from .teaching import Teaching
-from .witness import View, Witness
 
-_CAMERA_WARM_UP = 1.0  # seconds in which a live picture's exposure and focus settle
 _RETRY_SECONDS = 2.0
-_LINGER, _STILL_PAUSE = 0.5, 1.0  # seconds
 _QUICK_FAILURE = 1.5  # seconds: a source that takes longer to open does so behind the page
+_TAP_SECONDS = 10.0  # that a tap waits for the table's thread
 
 _LESSON = "Throws aren't counted while Teach my pigs is open"
 _SET_DOWN = "Put down by hand, so not a throw"
+_FROZEN = "seems frozen: it keeps sending the same picture"
+_NOTHING_IN_VIEW = {"pigs_in_view": 0, "set_down": None, "picture_fault": None, "frozen": False}
 
 Opener = Callable[[], Source]
+MirrorMode = Literal["auto", "on", "off"]
+_MIRROR_MODES: dict[bool | None, MirrorMode] = {None: "auto", True: "on", False: "off"}
 
 
 class Status(StrEnum):
@@ -51,13 +58,28 @@ class State:
     problem: str | None = None
     reconnecting: bool = False
     granted: str | None = None  # the camera's size, format and rate
-    mirrored: bool = False
+    mirrored: bool = False  # by the switch, or as judged from the pigs
+    mirror_mode: MirrorMode = "auto"
+    frozen: bool = False  # It has failed, but its frames still come.
     tray_mode: str = "auto"
     has_tray: bool = False
     phase: Phase = Phase.READY
     pigs_in_view: int = 0
     recording: bool = False
     hint: str | None = None  # what to change, when the picture may be why a pig isn't seen
+    picture_fault: str | None = None  # why the picture can't be followed
+    set_down: int | None = None  # names pigs that were put down by hand, which one tap counts
+
+
+@dataclass(frozen=True)
+class _Switch:
+    opener: Opener | None  # None stops the table.
+
+
+@dataclass(frozen=True)
+class _Tap:
+    set_down: int
+    counted: Future[bool] = field(default_factory=Future)
 
 
 class Table:
@@ -67,18 +89,24 @@ class Table:
         """`report` is told each new problem, and what a camera granted, in one line."""
         self._reader, self._data_dir, self._report = reader, data_dir, report
         self._settings = Settings.load(data_dir)
-        self._requests: SimpleQueue[Opener | None] = SimpleQueue()
-        self._saving = Lock()
+        self._requests = SimpleQueue[_Switch | _Tap]()
+        self._switch: _Switch | None = None  # asked for, and not yet made
+        self._feed: Feed | None = None  # It outlasts a video's end, since its last pigs can still be counted.
+        self._counted = set[int]()
+        self._saving = RLock()
         self._thread = Thread(target=self._run, daemon=True)
         self.state = State()
-        self.view: View | None = None
         self.referee = referee
         self.teaching = Teaching(reader, data_dir)
         referee.correction_followers.append(Misreads(referee, data_dir, report).follow)
-        self.witness = Witness(referee, data_dir, report)
+        self.recorder = Recorder(reader, referee, data_dir, report)
         # Called on the table's thread: after a change of state, and after each picture.
         self.listeners: set[Callable[[], object]] = set()
         self.viewers: set[Callable[[], object]] = set()
+
+    @property
+    def view(self) -> View | None:
+        return feed.view if (feed := self._feed) else None
 
     def start(self, wanted: str | None) -> None:
         """A source that was asked for by name has to open. With none, keep trying for any camera."""
@@ -88,7 +116,7 @@ class Table:
             self.use_camera()
         else:
             self.referee.use_demo(wanted == DEMO)
-            self._requests.put(self._opened_early(wanted))
+            self._requests.put(_Switch(self._opened_early(wanted)))
         self._thread.start()
 
     def _opened_early(self, wanted: str) -> Opener:
@@ -114,16 +142,22 @@ class Table:
 
     def choose_tray(self, choice: TrayChoice) -> None:
         """For the present source, from now on."""
-        self._remember(trays=self._settings.trays | {self.state.source or "": choice})
+        with self._saving:
+            self._remember(trays=self._settings.trays | {self.state.source or "": choice})
 
-    def set_mirrored(self, mirrored: bool) -> None:
-        """For the present source, from now on. A drawn tray stays on its own place."""
-        source, settings = self.state.source or "", self._settings
-        if mirrored != (source in settings.mirrored):
-            trays = {
-                name: tray.mirrored() if name == source else tray for name, tray in settings.trays.items()
-            }
-            self._remember(mirrored=settings.mirrored ^ {source}, trays=trays)
+    def set_mirrored(self, mirrored: bool | None) -> None:
+        """For the present source, from now on. None leaves it to be judged from the pigs."""
+        with self._saving:
+            self._remember(**dict(self._settings.with_mirror(self.state.source or "", mirrored)))
+
+    def count_set_down(self, set_down: int) -> bool:
+        """Whether those pigs are a throw now, by this tap or an earlier one. If not, they have moved."""
+        if set_down != self.state.set_down:
+            return set_down in self._counted
+        self._requests.put(tap := _Tap(set_down))
+        with suppress(TimeoutError):
+            return tap.counted.result(_TAP_SECONDS)
+        return False if tap.counted.cancel() else tap.counted.result()
 
     def _remember(self, **changes: Any) -> None:
         with self._saving:
@@ -136,22 +170,28 @@ class Table:
             self.referee.use_demo(False)
             return open_any_camera(self._settings.camera)
 
-        self._requests.put(opener)
+        self._requests.put(_Switch(opener))
 
     def use_demo(self) -> None:
         def opener() -> Source:
             self.referee.use_demo(True)
             return open_source(DEMO)
 
-        self._requests.put(opener)
+        self._requests.put(_Switch(opener))
 
     def stop(self) -> None:
-        self._requests.put(None)
+        self._requests.put(_Switch(None))
         self._thread.join(2)
 
     def _run(self) -> None:
-        opener = self._requests.get()
-        while opener:
+        opener, retry = None, False
+        while True:
+            if switch := self._serve_requests(_RETRY_SECONDS if retry else None):
+                opener, self._switch, self._feed = switch.opener, None, None
+            if not opener:
+                return
+            if switch:
+                self._publish(status=Status.OPENING, problem=None, **_NOTHING_IN_VIEW)
             retry = True
             try:
                 source = opener()
@@ -160,16 +200,29 @@ class Table:
                 opener = partial(reopen_camera, source.camera) if source.camera else opener
                 self._follow(source)
             except (HogEyeError, OSError) as error:
-                self._fail(str(error), retry)
+                self._lose_source(str(error), retry)
             except Exception:
                 logging.exception("Following the source failed")
-                self._fail("HogEye hit a fault of its own; the terminal has the details", retry)
-            try:
-                opener = self._requests.get(timeout=_RETRY_SECONDS if retry else None)
-            except Empty:
-                continue
-            self.view = None
-            self._publish(status=Status.OPENING, problem=None)
+                self._lose_source("HogEye hit a fault of its own; the terminal has the details", retry)
+
+    def _serve_requests(self, seconds: float | None) -> _Switch | None:
+        """Answers taps until a switch is asked for, or until nothing has come for so long."""
+        with suppress(Empty):
+            while not self._switch:
+                if isinstance(request := self._requests.get(timeout=seconds), _Switch):
+                    self._switch = request
+                elif request.counted.set_running_or_notify_cancel():
+                    self._answer(request)
+        return self._switch
+
+    def _answer(self, tap: _Tap) -> None:
+        try:
+            if (feed := self._feed) and feed.count_set_down(tap.set_down):
+                self._counted.add(tap.set_down)
+                self._publish(set_down=None, hint=None)
+            tap.counted.set_result(tap.set_down in self._counted)
+        except Exception as error:
+            tap.counted.set_exception(error)
 
     def _follow(self, source: Source) -> None:
         if source.camera and not self._settings.camera:
@@ -177,54 +230,64 @@ class Table:
         if source.granted:
             self._report(f"{source.name} gives {source.granted}")
         self._publish(source=source.name, granted=source.granted)
-        follower = ThrowFollower(self._reader, _CAMERA_WARM_UP * source.live)
+        self._feed = feed = Feed(source, self._reader, self.referee, self.recorder, self._report)
+        freezes = FreezeDetector()
         try:
             with closing(source.frames) as frames:
                 for frame in frames:
-                    if not self._requests.empty():
+                    if self._serve_requests(0):
                         return
-                    follower.tray = self._settings.trays.get(source.name, FIND_IT)
-                    follower.mirrored = source.name in self._settings.mirrored
-                    self._take(frame, follower, source.name)
+                    if not source.live or freezes.admits(frame):
+                        self._take(frame, feed, self._setup_for(source.name))
+                    elif freezes.is_frozen:
+                        self._fail(f"{source.name} {_FROZEN}", reconnecting=True, frozen=True)
         finally:
-            if (throw := follower.finish()) and self.view:
-                self.witness.call(throw, self.view, source.name, follower.tray)
-            self.witness.end_of_source()
-            self._publish(phase=follower.phase, recording=False)
+            feed.end()
+            self._publish(phase=feed.follower.phase, set_down=feed.set_down, recording=False)
         self._publish(status=Status.ENDED)
 
-    def _take(self, frame: Frame, follower: ThrowFollower, source: str) -> None:
-        throw = follower.update(frame)
-        if follower.frame is None:
+    def _setup_for(self, source: str) -> Setup:
+        settings = self._settings
+        return Setup(
+            tray=settings.trays.get(source, FIND_IT),
+            mirrored=settings.is_mirrored(source),
+            lesson=self._reader.repaint,
+            paused=self.teaching.open_pages > 0,
+        )
+
+    def _take(self, frame: Frame, feed: Feed, setup: Setup) -> None:
+        shown = feed.view
+        feed.take(frame, setup)
+        if not (view := feed.view):
             return
-        view, is_lesson = View(follower.frame, follower.reading), self.teaching.open_pages > 0
-        self.witness.record(view.frame, follower.tray)
-        if throw or _is_worth_showing(view, self.view, follower.quiet):
-            self.view = view
-            self.witness.keep(view)
-            if throw and not is_lesson:
-                self.witness.call(throw, view, source, follower.tray)
+        if view is not shown:
             _tell(self.viewers)
+        follower = feed.follower
         self._publish(
             status=Status.PLAYING,
             problem=None,
-            phase=Phase.READY if is_lesson else follower.phase,
+            phase=Phase.READY if setup.paused else follower.phase,
             reconnecting=False,
-            recording=self.witness.recording is not None,
-            mirrored=follower.mirrored,
-            tray_mode=follower.tray.mode,
+            frozen=False,
+            recording=self.recorder.is_wanted,
+            mirrored=setup.flips or view.reading.mirrored,
+            mirror_mode=_MIRROR_MODES[setup.mirrored],
+            tray_mode=setup.tray.mode,
             has_tray=view.reading.tray is not None,
             pigs_in_view=len(view.reading.hogs),
-            hint=_LESSON if is_lesson else _hint(view.reading, follower.set_down),
+            hint=_LESSON if setup.paused else _SET_DOWN if feed.set_down else _count_advice(view.reading),
+            picture_fault=follower.picture_fault,
+            set_down=feed.set_down,
         )
 
-    def _fail(self, problem: str, retrying: bool) -> None:
+    def _lose_source(self, problem: str, retrying: bool) -> None:
+        self._feed = None
+        self._fail(problem, reconnecting=retrying, **_NOTHING_IN_VIEW)
+
+    def _fail(self, problem: str, **changes: Any) -> None:
         if problem != self.state.problem:
             self._report(problem)
-        self.view = None
-        self._publish(
-            status=Status.FAILED, problem=problem, reconnecting=retrying, phase=Phase.READY, pigs_in_view=0
-        )
+        self._publish(status=Status.FAILED, problem=problem, phase=Phase.READY, **changes)
 
     def _publish(self, **changes: Any) -> None:
         if (state := replace(self.state, **changes)) != self.state:
@@ -232,20 +295,11 @@ class Table:
             _tell(self.listeners)
 
 
-def _is_worth_showing(view: View, shown: View | None, quiet: float) -> bool:
-    """A still table is shown only now and then, which spares encoding and sending it."""
-    if shown is None or quiet < _LINGER or view.reading != shown.reading:
-        return True
-    return not 0 <= view.frame.time - shown.frame.time < _STILL_PAUSE
-
-
 def _tell(listeners: set[Callable[[], object]]) -> None:
     for listener in tuple(listeners):
         listener()
 
 
-def _hint(reading: Reading, set_down: bool) -> str | None:
-    if set_down and reading.hogs:
-        return _SET_DOWN
+def _count_advice(reading: Reading) -> str | None:
     questions = (doubt.question for doubt in reading.doubts if doubt.about == "count")
     return next(questions, None) if len(reading.hogs) < 2 else None

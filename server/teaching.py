@@ -10,12 +10,13 @@ from ..core.errors import HogEyeError
 from ..core.geometry import Array, Box
 from ..core.photos import as_jpeg
 from ..core.repaint import Repaint, hue_turn
-from ..datasets.collection import OWN_PIGS, Collection, Incoming, replace_in
+from ..datasets.collection import OWN_PIGS, Collection, replace_in
 from ..datasets.labels import LabelledHog, Labels
 from ..rules.hogs import RESTING_POSES, Pose
 from ..training.lessons import Lessons, Report, teach, undo_lesson
 from ..vision.reader import Reader
 from ..vision.scene.model import SceneModel
+from .own_pigs import LabelledPicture
 
 # None is the table with no pig on it.
 STEPS: tuple[Pose | None, ...] = (None, *(pose for pose in RESTING_POSES for _ in range(3)))
@@ -27,6 +28,7 @@ class Teaching:
         self._reader, self._data_dir = reader, data_dir
         self._dataset, self._lock = data_dir / OWN_PIGS, Lock()
         self._bare, self._recording = SceneModel(), ""
+        self._pictures, self._camera_mirrors = dict[int, LabelledPicture](), False
         self.step = self.open_pages = 0
         self.result: Report | None = None
 
@@ -34,24 +36,20 @@ class Teaching:
     def has_lesson(self) -> bool:
         return bool(Lessons.load(self._data_dir).kept)
 
-    def take(self, step: int, pixels: Array) -> None:
-        """The picture for that step. After the last one, it learns."""
+    def take(self, step: int, pixels: Array, camera_mirrors: bool) -> None:
+        """The picture for that step, the right way round. After the last one, it learns."""
         with self._lock:
             if step != self.step:
                 return
+            if step and camera_mirrors != self._camera_mirrors:
+                self._flip_earlier_pictures(pixels.shape[1::-1])
+            self._camera_mirrors = camera_mirrors
             if pose := STEPS[step]:
                 hogs = tuple(LabelledHog(pose=pose, box=box) for box in self._two_pigs_in(pixels))
-                name, labels = self._name(step), Labels(hogs=hogs)
-                replace_in(
-                    self._dataset,
-                    name,
-                    Incoming.of(as_jpeg(pixels), pixels, name, self._recording, labels=labels),
-                )
+                self._keep(step, LabelledPicture(as_jpeg(pixels), Labels(hogs=hogs)))
             else:
-                self._bare, self._recording = (
-                    SceneModel().having_seen(pixels, []),
-                    time.strftime("lesson-%Y%m%d-%H%M%S"),
-                )
+                self._bare = SceneModel().having_seen(pixels, [])
+                self._recording = time.strftime("lesson-%Y%m%d-%H%M%S")
             self.step, self.result = (step + 1) % len(STEPS), None
         if not self.step:
             self.learn()
@@ -71,6 +69,16 @@ class Teaching:
         with self._lock:
             undo_lesson(self._reader, self._data_dir)
             self.result = None
+
+    def _flip_earlier_pictures(self, size: tuple[int, int]) -> None:
+        """The mirror has been noticed only now, or the switch has been set."""
+        self._bare = self._bare.flipped(size)
+        for step in range(1, self.step):
+            self._keep(step, self._pictures[step].flipped())
+
+    def _keep(self, step: int, picture: LabelledPicture) -> None:
+        picture.keep(self._dataset, self._name(step))
+        self._pictures[step] = picture
 
     def _name(self, step: int) -> str:
         return f"{self._recording}_{step:02}.jpg"

@@ -25,7 +25,8 @@ def router(table: Table, screens: Screens) -> APIRouter:
         """Take the camera's picture for that step of the lesson."""
         if not (view := table.view) or table.referee.is_demo:
             raise HogEyeError("Teaching needs your camera's picture.")
-        teaching.take(step, view.frame.pixels)
+        frame = view.frame.unmirrored() if view.reading.mirrored else view.frame
+        teaching.take(step, frame.pixels, view.is_flipped or view.reading.mirrored)
 
     for name, action in (("back", teaching.go_back), ("learn", teaching.learn), ("undo", teaching.undo)):
         routes.add_api_route(f"/api/teaching/{name}", action, methods=["POST"], status_code=204)

@@ -21,6 +21,8 @@ from ...datasets.labels import LabelledHog, Labels, Status
 from ...vision.capture.sources import open_any_camera, open_source
 from ...vision.capture.still_frames import frames_at_rest
 from ...vision.reader import Reader
+from ...vision.scene.mirror import is_mirrored
+from ...vision.scene.model import SceneModel
 from ..settings import Settings
 
 VIDEO_SUFFIXES = {".mp4", ".mov", ".m4v", ".mkv", ".webm", ".avi", ".ts", ".mts", ".3gp", ".mjpeg", ".mjpg"}
@@ -64,7 +66,7 @@ class Intake:
         else:
             from ...core.video import Video
 
-            self._add_frames(Video.from_file(path).frames(), Path(parts[-1]).stem)
+            self._add_frames(Video.from_file(path).frames(), Path(parts[-1]).stem, None)
 
     def add_later(self, paths: Iterable[Path]) -> None:
         """Files and folders on this computer. One that can't be read is told of, and passed over."""
@@ -89,9 +91,8 @@ class Intake:
                 source = open_source(self._source) if self._source else open_any_camera(self._settings.camera)
                 with closing(source.frames):
                     frames = takewhile(lambda _: self.is_filming, source.frames)
-                    if source.name in self._settings.mirrored:
-                        frames = map(Frame.unmirrored, frames)
-                    self._add_frames(frames, time.strftime("camera-%Y%m%d-%H%M%S"))
+                    mirrored = self._settings.is_mirrored(source.name)
+                    self._add_frames(frames, time.strftime("camera-%Y%m%d-%H%M%S"), mirrored)
             finally:
                 self._filming.clear()
 
@@ -101,9 +102,14 @@ class Intake:
             self._filming.set()
             self._start("camera", follow)
 
-    def _add_frames(self, frames: Iterable[Frame], name: str) -> None:
+    def _add_frames(self, frames: Iterable[Frame], name: str, mirrored: bool | None) -> None:
+        """They are kept the right way round. With None, that is judged from their pigs."""
+        scene = SceneModel()
         recording = re.sub(r"[_\s]+", "-", name)  # An underscore would end it, in a picture's name.
         for frame in frames_at_rest(takewhile(lambda _: not self._stopped.is_set(), frames)):
+            if mirrored is None:
+                scene = self._reader().judge([frame.pixels], scene)[1]
+            frame = frame.unmirrored() if mirrored or is_mirrored(scene) else frame
             name = f"{recording}_{round(1000 * frame.time):07}.jpg"
             self._collection.add([Incoming.of(as_jpeg(frame.pixels), frame.pixels, name, recording)])
             self._news.set()
@@ -142,6 +148,8 @@ class Intake:
         except HogEyeError as error:
             self.problems.append(str(error))
             reading = Reading()
+        if reading.mirrored:
+            self.problems.append(f"{picture.name} looks mirrored. If it is, discard it and add it flipped.")
         with suppress(Conflict):  # A person got there first.
             self._collection.label(
                 picture.id, picture.version, labels_of(reading), Status.PROPOSED, _sureness(reading)

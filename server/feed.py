@@ -1,0 +1,183 @@
+"""One source's frames: each is recorded if wanted, and followed; and the throws go to the game."""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from itertools import count
+
+from ..core.frames import Frame
+from ..core.geometry import Box
+from ..core.reading import Throw
+from ..datasets.expected import Conditions, Setup
+from ..vision.capture.sources import Source
+from ..vision.reader import Reader
+from ..vision.scene.mirror import is_mirrored
+from ..vision.throws.follower import Phase
+from ..vision.throws.table_follower import TableFollower
+from .clips import Clip, Moment, Rewind, View
+from .log.referee import CameraThrow, Referee
+from .log.store import CannotSave
+from .recorder import Recorder
+from .recordings import Logged
+from .saved_throws import LastThrow
+
+# All are in seconds.
+_CAMERA_WARM_UP = 1.0  # in which a live picture's exposure and focus settle
+_LINGER, _STILL_PAUSE = 0.5, 1.0  # Still for the first, a table is shown only once in each of the second.
+_CALM_BEFORE_RECORDING, _LONGEST_WAIT_FOR_CALM = 0.5, 5.0
+_SET_DOWN_CLIP = 1.5  # after pigs are put down, at which their clip ends
+
+_SET_DOWN_IDS: Iterator[int] = count(1)
+
+
+@dataclass
+class _SetDown:
+    """Pigs that lie as a hand put them down."""
+
+    id: int  # by which a tap names them
+    boxes: list[Box]
+    time: float
+    clip: Clip  # The tap may come long after.
+
+
+class Feed:
+    """Only the table's thread may use it."""
+
+    def __init__(
+        self,
+        source: Source,
+        reader: Reader,
+        referee: Referee,
+        recorder: Recorder,
+        report: Callable[[str], None],
+    ) -> None:
+        self._name, self._warm_up = source.name, _CAMERA_WARM_UP * source.live
+        self._reader, self._referee, self._recorder, self._report = reader, referee, recorder, report
+        self.view: View | None = None  # the last that was worth showing
+        self.set_down: int | None = None  # names the pigs that one tap would count
+        self._first_time: float | None = None
+        self._stirred_at = self._recording_wanted_at = -math.inf
+        self._start_afresh(Conditions(), 0.0)
+
+    def take(self, frame: Frame, setup: Setup) -> None:
+        self._prepare_for(frame, setup)
+        # Following the frames as they will be decoded is what makes a replay give the same verdicts.
+        followed = self._recorder.add(frame, setup) or frame.at(frame.time - self._origin)
+        (follower := self.follower).use(setup)
+        throw = follower.update(followed)
+        if follower.frame is None:
+            return
+        reading = replace(follower.reading, mirrored=is_mirrored(follower.scene))
+        view = View(follower.frame, reading, setup.flips)
+        is_calm = follower.phase in (Phase.READY, Phase.READ)
+        if throw or not self.view or _is_worth_showing(view, self.view, follower.quiet):
+            self.view = view
+        self._stirred_at = self._stirred_at if is_calm else frame.time
+        moment = Moment(followed.time, self.view.jpeg, setup, follower.scene, is_calm, len(view.reading.hogs))
+        self._rewind.add(view.frame, moment)
+        self._call_or_report(throw)
+        self._notice_set_down(view, setup.paused)
+
+    def count_set_down(self, id: int) -> bool:
+        """Whether those pigs still lay as they were put down, and are now a throw."""
+        if not (self._put and id == self.set_down and (throw := self.follower.count_set_down())):
+            return False
+        clip, self._put, self.set_down = self._put.clip, None, None
+        self._call(throw, clip)
+        return True
+
+    def end(self) -> None:
+        """If a recording is still wanted, the next source starts another."""
+        try:
+            self._call_or_report(self.follower.finish())
+        finally:
+            self._recorder.stop(source_ended=True)
+
+    def _prepare_for(self, frame: Frame, setup: Setup) -> None:
+        """Starts and stops recordings. A replay's follower starts afresh, so with each one ours does too."""
+        recorder, is_first = self._recorder, self._first_time is None
+        self._first_time = frame.time if self._first_time is None else self._first_time
+        is_new_view = is_first or not recorder.takes(frame)
+        if is_new_view or not recorder.is_wanted:
+            recorder.stop()
+        if recorder.is_recording or not recorder.is_wanted:
+            self._recording_wanted_at = frame.time
+        if not is_new_view and not self._is_time_to_record(frame.time):
+            return
+        conditions = Conditions(
+            **dict(setup),
+            warm_up=self._warm_up if frame.time - self._first_time <= self._warm_up else 0,
+            scene=None if is_new_view else self._stored_scene(setup),
+            ended=False,
+        )
+        self._start_afresh(conditions, frame.time)
+        if recorder.is_wanted:
+            recorder.start(conditions, frame)
+
+    def _is_time_to_record(self, time: float) -> bool:
+        """A fresh follower would miss a throw that is under way."""
+        if self._recorder.is_recording or not self._recorder.is_wanted:
+            return False
+        is_overdue = time - self._recording_wanted_at >= _LONGEST_WAIT_FOR_CALM
+        is_calm = time - self._stirred_at >= _CALM_BEFORE_RECORDING
+        return is_calm or (is_overdue and self.follower.phase is not Phase.ROLLING)
+
+    def _stored_scene(self, setup: Setup) -> dict[str, object] | None:
+        is_same_way_round = setup.flips == bool(self.follower.mirrored)
+        return self.follower.scene.stored().model_dump(mode="json") if is_same_way_round else None
+
+    def _start_afresh(self, conditions: Conditions, origin: float) -> None:
+        """The follower's clock and its ids start again. `origin` is its time 0 on the source's clock."""
+        self.follower, self._origin = TableFollower(self._reader, conditions), origin
+        self._rewind, self._earlier_verdict = Rewind(), -math.inf
+        self._last: LastThrow | None = None
+        self._put: _SetDown | None = None
+
+    def _notice_set_down(self, view: View, paused: bool) -> None:
+        """Pigs that are put down anew get a new id, so that a tap on an old screen can't count them."""
+        boxes, time = [hog.box for hog in view.reading.hogs], view.frame.time
+        put = self._put if self.follower.set_down and not paused else None
+        are_new = not put or any(all(box.iou(old) < 0.5 for old in put.boxes) for box in boxes)
+        if self.follower.set_down and not paused and boxes and are_new:
+            put = _SetDown(next(_SET_DOWN_IDS), boxes, time, self._clip_since_last_throw())
+        elif put and time - put.time <= _SET_DOWN_CLIP:
+            put.clip = self._clip_since_last_throw()
+        self._put, self.set_down = put, put.id if put and boxes else None
+
+    def _clip_since_last_throw(self) -> Clip:
+        return self._rewind.clip(self._last.seen.time if self._last else -math.inf)
+
+    def _call_or_report(self, throw: Throw | None) -> None:
+        try:
+            if throw:
+                self._call(throw, None)
+        except CannotSave as error:
+            self._report(str(error))
+
+    def _call(self, throw: Throw, set_down_clip: Clip | None) -> None:
+        """Hands a new or amended throw to the game, and keeps its clip."""
+        assert self.view
+        last, was_set_down = self._last, set_down_clip is not None
+        amends = (last.logged.game, last.logged.throw) if last and last.seen.id == throw.id else None
+        if last and not amends:
+            self._earlier_verdict = last.seen.time
+        timed = replace(throw, time=self._origin + throw.time)
+        seen = CameraThrow(timed, self._name, self.view.frame.size, self.view.jpeg)
+        try:
+            logged = Logged(self._referee.position.store, *self._referee.see(seen, amends))
+        except CannotSave:
+            self._recorder.note(throw, None, was_set_down)
+            raise
+        self._recorder.note(throw, logged, was_set_down)
+        clip = set_down_clip or self._rewind.clip(self._earlier_verdict)
+        counted_at = throw.time if was_set_down else last.counted_at if last and amends else None
+        self._recorder.last_throw = self._last = LastThrow(throw, logged, clip, counted_at)
+
+
+def _is_worth_showing(view: View, shown: View, quiet: float) -> bool:
+    """A still table is shown only now and then, which spares encoding and sending it."""
+    if quiet < _LINGER or view.reading != shown.reading or view.frame.size != shown.frame.size:
+        return True
+    if view.is_flipped != shown.is_flipped:
+        return True
+    return not 0 <= view.frame.time - shown.frame.time < _STILL_PAUSE
