@@ -27,6 +27,7 @@ class Segmentation:
     crispness: float = 1.0
     # How far the network's own matrix is from any rotation. It grows when the network is torn between two.
     rotation_defect: float = 0.0
+    cropped_around: Box | None = None  # the box that was looked at
 
     @cached_property
     def box(self) -> Box:
@@ -41,11 +42,12 @@ class CropNetwork(HandedNetwork):
         return self.look_at_each(picture, [box])[0]
 
     def look_at_each(self, picture: Array, boxes: Sequence[Box]) -> list[Segmentation | None]:
-        if not (windows := list(map(Window.around, boxes))):
+        if not boxes:
             return []
         across = slice(None, None, -1 if self.mirrored else 1)
-        poses, rotations, masks = self.run(np.array([window.cut(picture)[:, across] for window in windows]))
-        outputs = zip(windows, poses, rotations, masks[..., across], strict=True)
+        crops = [Window.around(box).cut(picture)[:, across] for box in boxes]
+        poses, rotations, masks = self.run(np.array(crops))
+        outputs = zip(boxes, poses, rotations, masks[..., across], strict=True)
         pigs = [_segmentation(picture, *each) for each in outputs]
         if self.mirrored:
             return [pig and replace(pig, rotation=_LEFT_TO_RIGHT @ pig.rotation) for pig in pigs]
@@ -58,8 +60,9 @@ class CropNetwork(HandedNetwork):
 
 
 def _segmentation(
-    picture: Array, window: Window, pose: Array, rotation: Array, masks: Array
+    picture: Array, box: Box, pose: Array, rotation: Array, masks: Array
 ) -> Segmentation | None:
+    window = Window.around(box)
     outline, other = (
         None if edge is None else window.to_picture(edge).clip(0, picture.shape[1::-1])
         for edge in map(_outline, masks)
@@ -75,6 +78,7 @@ def _segmentation(
         neighbour=None if other is None else Box.around(other),
         crispness=_crispness(masks[0]),
         rotation_defect=float(np.linalg.norm(rotation.reshape(3, 3) - nearest)),
+        cropped_around=box,
     )
 
 

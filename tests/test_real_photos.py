@@ -1,7 +1,9 @@
 """The shipped weights on real pictures, through the installed command. docs/accuracy.md has these figures."""
 
 import json
+import shutil
 
+import cv2
 import numpy as np
 import pytest
 
@@ -17,6 +19,25 @@ def test_single_pigs_are_found_and_posed(hogeye, real):
 def test_pairs_are_wholly_right(hogeye, real):
     [figures] = hogeye("evaluate", real / "pairs", "--json").json
     assert (figures["pictures"], figures["pictures_right"], figures["pictures_asked"]) == (16, 1, 0)
+
+
+@pytest.mark.parametrize("width", [-1, 4 / 3, 3 / 4])
+def test_pairs_are_right_when_mirrored_or_stretched(hogeye, real, tmp_path, width):
+    for path in (real / "pairs").glob("*.jpg"):
+        picture = cv2.imread(str(path))
+        picture = picture[:, ::-1] if width < 0 else cv2.resize(picture, None, fx=width, fy=1)
+        cv2.imwrite(str(tmp_path / path.name), picture)
+    shutil.copy(real / "pairs/labels.json", tmp_path)
+    [figures] = hogeye("evaluate", tmp_path, "--json").json
+    assert (figures["pictures"], figures["pictures_right"]) == (16, 1)
+    assert figures["pictures_asked"] <= 1 / 16
+
+
+def test_no_ordinary_photo_is_taken_for_mirrored(hogeye, real):
+    folders = (real / name for name in ("pairs", "pigs/images/val", "hard", "reference"))
+    readings = hogeye("read", *folders, "--no-tray", "--json").json
+    assert [each["source"] for each in readings if "mirrored" in each] == []
+    assert len(readings) == 97
 
 
 def test_trays_of_dice_and_coins_hold_no_pigs(hogeye, real):

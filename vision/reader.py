@@ -20,9 +20,10 @@ from .pigs.doubts import count_doubt
 from .pigs.finder import PigFinder
 from .pigs.landing import LandingReader, hog_reading
 from .pigs.poses import PoseEstimate
-from .scene.distortion import doubted, is_unsure
+from .scene.distortion import doubted, is_likely, is_unsure
 from .scene.mirror import MAY_BE_MIRRORED, MirrorJudge, is_mirrored
 from .scene.model import SceneModel
+from .scene.stretch import MAY_BE_STRETCHED, UnstretchedReader, likeliest_stretch, weighed_for_stretch
 from .scene.tray.finder import find_trays
 from .scene.tray.search import TraySearch
 from .throws.changes import Changes, find_changes
@@ -55,6 +56,10 @@ class Reader:
         ways = (self.crop_network, pose_network), (self.crop_network.for_mirror(), pose_network.for_mirror())
         self._finders = [PigFinder(quick_detector, detector, *networks) for networks in ways]
         self._landings = [LandingReader(*networks, contact_network) for networks in ways]
+        self._unstretched = [
+            UnstretchedReader(landings, crops)
+            for landings, (crops, _) in zip(self._landings, ways, strict=True)
+        ]
 
     def repainting(self, repaint: Repaint | None) -> "Reader":
         """The same networks, taught otherwise."""
@@ -109,19 +114,24 @@ class Reader:
         scene = self._mirror_judge.weighed(found.picture, found.pigs[:2], scene)
         if is_mirrored(scene) != found.mirrored:
             found = self._find(pictures[0], scene, is_mirrored(scene))
-        reading, learned = self._read_landing(pictures, found, scene, trays)
-        if scene.judges_mirror and is_unsure(scene.mirror_odds):
-            other_way = self._find(pictures[0], scene, not found.mirrored)
-            rival, _ = self._read_landing(pictures, other_way, scene, trays)
-            reading = doubted(reading, rival, scene.mirror_odds, MAY_BE_MIRRORED)
-        return replace(reading, mirrored=found.mirrored), learned
+        scene = weighed_for_stretch(found.picture.shape[1::-1], found.pigs[:2], scene)
+        _, stretch_odds = likeliest_stretch(scene)
+        stretched = is_likely(stretch_odds)
 
-    def _read_landing(
-        self, pictures: Sequence[Array], found: _Found, scene: SceneModel, trays: Sequence[Tray]
-    ) -> tuple[Reading, SceneModel]:
-        # Earlier frames are of no use beside a repainted one.
-        pictures = pictures if found.picture is pictures[0] else [found.picture]
-        return self._landings[found.mirrored].read(pictures, found.pigs, found.suspects, scene, trays)
+        def read(found: _Found, stretched: bool) -> tuple[Reading, SceneModel]:
+            # Earlier frames are of no use beside a repainted one.
+            frames = pictures if found.picture is pictures[0] else [found.picture]
+            landings = self._unstretched if stretched else self._landings
+            return landings[found.mirrored].read(frames, found.pigs, found.suspects, scene, trays)
+
+        reading, learned = read(found, stretched)
+        if scene.judges_mirror and is_unsure(scene.mirror_odds):
+            rival, _ = read(self._find(pictures[0], scene, not found.mirrored), stretched)
+            reading = doubted(reading, rival, scene.mirror_odds, MAY_BE_MIRRORED)
+        if is_unsure(stretch_odds):
+            rival, _ = read(found, not stretched)
+            reading = doubted(reading, rival, stretch_odds, MAY_BE_STRETCHED)
+        return replace(reading, mirrored=found.mirrored), learned
 
 
 def _plainness(pigs: list[Segmentation]) -> tuple[int, float]:

@@ -33,12 +33,16 @@ class _Odds:
 ODDS = _Odds()
 
 
-def chance_of(odds: float) -> float:
+def _chance_of(odds: float) -> float:
     return 1 / (1 + math.exp(-odds - ODDS.prior))
 
 
+def is_likely(odds: float) -> bool:
+    return _chance_of(odds) > 0.5
+
+
 def is_unsure(odds: float) -> bool:
-    return 1 - SURE < chance_of(odds) < SURE
+    return 1 - SURE < _chance_of(odds) < SURE
 
 
 def is_decisive(odds: float) -> bool:
@@ -65,7 +69,7 @@ def shape_misfit(outline: Array, rotation: Array, lens: Lens) -> float:
 
 def doubted(reading: Reading, rival: Reading, odds: float, cause: str) -> Reading:
     """With a doubt wherever the rival, which is the less likely reading of the same picture, differs."""
-    if _verdict(reading) == _verdict(rival):
+    if verdict_of(reading) == verdict_of(rival):
         return reading
     hogs, doubts = list(reading.hogs), list(reading.doubts)
 
@@ -84,7 +88,7 @@ def doubted(reading: Reading, rival: Reading, odds: float, cause: str) -> Readin
     for index, hog in enumerate(reading.hogs[:2]):
         other = _same_pig(hog, rival)
         if other.pose is not hog.pose:
-            chance = max(chance_of(odds), 1 - chance_of(odds))
+            chance = max(_chance_of(odds), 1 - _chance_of(odds))
             hogs[index] = replace(hog, confidence=hog.confidence * chance)
             ask(Doubt("pose", index, "", (hog.pose, other.pose)))
         if other.place is not hog.place:
@@ -92,7 +96,7 @@ def doubted(reading: Reading, rival: Reading, odds: float, cause: str) -> Readin
     return _surer_pose_first(replace(reading, hogs=tuple(hogs), doubts=tuple(doubts)))
 
 
-def _verdict(reading: Reading) -> object:
+def verdict_of(reading: Reading) -> object:
     """What is scored: not which pig is which, nor how the pigs of a pile lie."""
     if reading.contact is not Contact.APART:
         return reading.contact

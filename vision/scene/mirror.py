@@ -13,7 +13,7 @@ from ...core.geometry import Array
 from ...models.crop_network import CropNetwork, Segmentation
 from ...models.pose_network import PoseNetwork
 from ..pigs.shape_fit import Lens
-from .distortion import chance_of, faded, is_decisive, shape_misfit, with_evidence
+from .distortion import faded, is_decisive, is_likely, shape_misfit, with_evidence
 from .model import SceneModel
 
 MAY_BE_MIRRORED = "The picture may be mirrored."
@@ -23,9 +23,9 @@ MAY_BE_MIRRORED = "The picture may be mirrored."
 class _Weights:
     """From the gain in each cue when a pig is flipped, to log odds. benchmarks/distortions.py fits them."""
 
-    quick: tuple[float, ...] = (4.2, 1.75, 1.55)
-    full: tuple[float, ...] = (2.8, 0.8, 0.8, 5.6, 4.3)
-    # Odds under this after the quick look spare the full one. Higher: less work, and more mirrors missed.
+    quick: tuple[float, ...] = (2.8, 2.3, 1.25)
+    full: tuple[float, ...] = (1.5, 1.1, 0.55, 6.3, 2.35)
+    # A quick look at two pigs that gives less spares the full one. Higher: less work, more mirrors missed.
     plainly_unmirrored: float = -4.0
     # Degrees of expected error. A pig with more both ways is partly hidden or no pig, and counts for less.
     clear_error: float = 6.0
@@ -35,7 +35,7 @@ _WEIGHTS = _Weights()
 
 
 def is_mirrored(scene: SceneModel) -> bool:
-    return scene.judges_mirror and chance_of(scene.mirror_odds) > 0.5
+    return scene.judges_mirror and is_likely(scene.mirror_odds)
 
 
 class MirrorJudge:
@@ -50,13 +50,14 @@ class MirrorJudge:
             return scene
         if is_decisive(odds):
             return replace(scene, mirror_odds=faded(odds))
-        others = self._crop_networks[not is_mirrored(scene)].look_at_each(picture, [pig.box for pig in pigs])
+        boxes = [pig.cropped_around or pig.box for pig in pigs]  # Other crops would tilt the comparison.
+        others = self._crop_networks[not is_mirrored(scene)].look_at_each(picture, boxes)
         ways = [(pig, other) for pig, other in zip(pigs, others, strict=True) if other]
         ways = [(other, pig) if is_mirrored(scene) else (pig, other) for pig, other in ways]
         if not ways:
             return scene
         after = with_evidence(odds, np.array([quick_gains(*each) for each in ways]) @ _WEIGHTS.quick)
-        if after > min(odds, 0) + _WEIGHTS.plainly_unmirrored:
+        if len(ways) < 2 or after > min(odds, 0) + _WEIGHTS.plainly_unmirrored:
             lens = Lens(scene.plane.lens, picture.shape[1::-1])
             gains = [self.full_gains(picture, *each, lens) for each in ways]
             after = with_evidence(odds, np.array(gains) @ _WEIGHTS.full)
