@@ -9,8 +9,9 @@ from pathlib import Path
 
 from hogeye.cli.output import progress_bars
 from hogeye.datasets.labelled import read_dataset
-from hogeye.training.evaluation import MarkedPhoto, evaluate
-from hogeye.training.figures import Figures, Share
+from hogeye.training.evaluation.photo_figures import Figures
+from hogeye.training.evaluation.photo_marks import MarkedPhoto, evaluate
+from hogeye.training.evaluation.shares import Share
 from hogeye.training.real_pigs import shoot_of
 from hogeye.training.run import Run
 from hogeye.vision.reader import Reader

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from ..core.errors import HogEyeError
 from .options import (
     DataDirOption,
     JsonOption,
@@ -16,17 +17,21 @@ from .options import (
 from .output import print_json, print_line, progress_bars
 
 if TYPE_CHECKING:
-    from ..training.figures import Figures
+    from ..training.evaluation.photo_figures import Figures
+    from ..vision.reader import Reader
 
 
 def evaluate(
     dataset: Annotated[
-        Path, typer.Argument(help="A dataset, a YOLO folder, or photos with a labels.json.", readable=False)
+        Path,
+        typer.Argument(
+            help="A dataset, a YOLO folder, photos with a labels.json, or films with scripts.", readable=False
+        ),
     ],
     split: Annotated[str | None, typer.Option(metavar="NAME", help="By default val, or else test.")] = None,
     out: Annotated[
         Path | None,
-        typer.Option(metavar="FOLDER", help="Write each picture's result, and a page of the failures."),
+        typer.Option(metavar="FOLDER", help="Write each result, and a page of the failures."),
     ] = None,
     fixed_camera: Annotated[
         bool, typer.Option("--fixed-camera", help="Take each folder's photos, by name, as one game's throws.")
@@ -36,21 +41,28 @@ def evaluate(
     data_dir: DataDirOption = None,
     json: JsonOption = False,
 ) -> None:
-    """Measure how well labelled photos are read."""
+    """Measure how well labelled photos are read, or scripted films are followed."""
     from ..datasets.labelled import read_dataset
-    from ..training import evaluation, report
-    from ..training.figures import Figures
+    from ..datasets.script import films_in
+    from ..training.evaluation import photo_marks, report
+    from ..training.evaluation.photo_figures import Figures
 
-    labelled = read_dataset(dataset, split)
+    films = films_in(dataset)
+    if films and split:
+        raise HogEyeError(f"{dataset}: holds films, which have no splits")
+    labelled = None if films else read_dataset(dataset, split)
     reader = open_reader(weights, data_folder(data_dir) if taught else None, threads=1)
     if out:
         report.prepare(out, dataset)
+    if not labelled:
+        _evaluate_films(dataset, films, reader, out, json)
+        return
     with progress_bars(quiet_in_logs=True) as progress:
-        photos = evaluation.evaluate(labelled.photos, reader, fixed_camera, progress)
+        photos = photo_marks.evaluate(labelled.photos, reader, fixed_camera, progress)
     figures, title = Figures(photos), f"{dataset}, {labelled.split}" if labelled.split else str(dataset)
     summary = {"dataset": str(dataset), "split": labelled.split, **figures.as_json()}
     if out:
-        report.write_report(out, title, photos, figures, summary)
+        report.write_photo_report(out, title, photos, figures, summary)
     if json:
         print_json(summary)
         return
@@ -60,9 +72,45 @@ def evaluate(
         print_line(f"Failures: {out / report.PAGE}")
 
 
+def _evaluate_films(folder: Path, films: list[Path], reader: "Reader", out: Path | None, json: bool) -> None:
+    from ..training.evaluation import report
+    from ..training.evaluation.film_figures import FilmFigures
+    from ..training.evaluation.films import evaluate_films
+
+    with progress_bars(quiet_in_logs=True) as progress:
+        marks = evaluate_films(films, reader, progress)
+    figures = FilmFigures(marks)
+    summary = {"dataset": str(folder), **figures.as_json()}
+    if out:
+        report.write_film_report(out, folder, marks, figures, summary)
+    if json:
+        print_json(summary)
+        return
+    print_line(f"{folder} (95% intervals in brackets)")
+    _print_rows(figures.lines())
+    faults = [
+        (
+            f"{mark.film} at {mark.time:.1f} s",
+            f"{mark.act.kind}: {mark.fault}: {mark.cause}".replace("_", " "),
+        )
+        for mark in figures.faults
+    ]
+    for heading, rows in (figures.tables() | {"Each fault": faults}).items():
+        if rows:
+            print_line("")
+            print_line(heading)
+            _print_rows(rows)
+    if out:
+        print_line(f"Failures: {out / report.PAGE}")
+
+
+def _print_rows(rows: list[tuple[str, str]]) -> None:
+    for name, value in rows:
+        print_line(f"{name:<24} {value}")
+
+
 def _print_figures(figures: "Figures") -> None:
-    for name, value in figures.lines():
-        print_line(f"{name:<25}{value}")
+    _print_rows(figures.lines())
     for number, (pose, row) in enumerate(figures.confusion.items()):
         if not number:
             print_line("")

@@ -28,6 +28,9 @@ class LabelledPhoto:
     contact: Contact | None = None
     places: tuple[Place, ...] = ()
     recording: str | None = None  # if its folder doesn't say
+    leans: tuple[float, ...] = ()  # degrees by which each pig leans on a wall
+    wall_gaps: tuple[float | None, ...] = ()  # millimetres, for each pig that is in a tray
+    gap: float | None = None  # millimetres between the two
 
 
 @dataclass(frozen=True)
@@ -44,6 +47,9 @@ class _Entry(BaseModel):
     boxes: list[tuple[FiniteFloat, FiniteFloat, FiniteFloat, FiniteFloat]] | None = None
     contact: Annotated[Contact, _ANY_SPELLING] | None = None
     places: list[Annotated[Place, _ANY_SPELLING]] = []
+    leans: list[FiniteFloat] = []
+    wall_gaps: list[FiniteFloat | None] = []
+    gap: FiniteFloat | None = None
 
 
 def read_dataset(folder: Path, split: str | None) -> Dataset:
@@ -113,8 +119,18 @@ def _read_list(path: Path) -> list[LabelledPhoto]:
 def _from_entry(listed_in: Path, name: str, entry: _Entry) -> LabelledPhoto:
     poses = (None, None) if entry.poses is None else tuple(entry.poses)
     boxes = [Box(*edges) for edges in entry.boxes or ()]
-    for kind, labels in (("boxes", boxes), ("places", entry.places)):
+    each_pig = {"boxes": boxes, "places": entry.places, "leans": entry.leans, "wall_gaps": entry.wall_gaps}
+    for kind, labels in each_pig.items():
         if labels and len(labels) != len(poses):
             raise HogEyeError(f"{listed_in}: {name}: has {len(labels)} {kind} for {len(poses)} pigs")
     boxes_of = (lambda *_: boxes) if boxes else None
-    return LabelledPhoto(listed_in.parent / name, poses, boxes_of, entry.contact, tuple(entry.places))
+    return LabelledPhoto(
+        listed_in.parent / name,
+        poses,
+        boxes_of,
+        entry.contact,
+        tuple(entry.places),
+        leans=tuple(entry.leans),
+        wall_gaps=tuple(entry.wall_gaps),
+        gap=entry.gap,
+    )

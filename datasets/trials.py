@@ -7,6 +7,7 @@ class Trial(StrEnum):
     KERN = "kern"
     EQUAL = "equal"
     PAIRS = "pairs"
+    GAPS = "gaps"
     PLACES = "places"
     PILES = "piles"
     FILMS = "films"

@@ -23,7 +23,7 @@ from ..models.runtime import CROP_NETWORK_FILE
 from ..rules.hogs import Pose
 from ..rules.play import counted
 from ..vision.reader import Reader
-from .evaluation import mark
+from .evaluation.photo_marks import mark
 from .repainting import best_repaint
 
 FILE = "lesson.json"

@@ -1,14 +1,14 @@
-"""The camera's side of a simulated game: it draws what lies and moves on the stage, frame by frame."""
+"""The table during a simulated game: it draws what lies and moves on the stage, frame by frame."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-import cv2
 import numpy as np
 
 from ...core.frames import Frame
 from ...core.geometry import Array
 from .chance import Rng
+from .feed import Feed
 from .lighting import random_lighting
 from .mesh import Body
 from .scene import Pig
@@ -19,15 +19,11 @@ Draw = Callable[[Array, float], object]  # draws on a picture what moves, so man
 
 
 class FilmSet:
-    def __init__(self, stage: Stage, rng: Rng, rate: int, dropped_share: float) -> None:
-        self.stage, self.time, self.pigs = stage, 0.0, list[Pig]()
+    def __init__(self, stage: Stage, feed: Feed, rng: Rng, rate: int, dropped_share: float) -> None:
+        self.stage, self.feed, self.time, self.pigs = stage, feed, 0.0, list[Pig]()
         self.shutter = min(1 / rate, rng.uniform(1 / 120, 1 / 30))
-        # The camera's state: its exposure, how far it is out of focus, and how far it has been knocked.
-        self.gain, self.blur, self.knock = 1.0, 0.0, np.zeros(2)
         self._rng, self._rate, self._dropped_share, self._frames = rng, rate, dropped_share, 0
-        self._softness, self._other_stage = rng.uniform(0.5, 0.5 + stage.pig_pixels / 70), None
-        noise = rng.normal(0, rng.uniform(0.5, 4), (SIZE[1] + 64, SIZE[0], 3))
-        self._noise, self._table = np.rint(noise + 128).astype(np.uint8), stage.empty
+        self._table, self._other_stage = stage.empty, None
 
     def lay(self, pigs: list[Pig]) -> None:
         """These lie still from now on."""
@@ -42,12 +38,21 @@ class FilmSet:
         self.lay(self.pigs)
 
     def pixel_of(self, point: Array) -> Array:
+        """In the ideal picture, before the feed distorts it."""
         return self.stage.scene.camera.project(point)
 
-    def sprite(self, body: Body, pixels: float) -> Sprite:
+    def depth_of(self, point: Array) -> float:
+        camera = self.stage.scene.camera
+        return float((point - camera.position) @ camera.rotation[2])
+
+    def is_in_view(self, body: Body) -> bool:
+        pixel = self.feed.pixels_of(self.pixel_of(body.centre), self.time)
+        return bool(((pixel > 0) & (pixel < SIZE)).all())
+
+    def sprite(self, body: Body, pixels: float, behind_walls: bool = True) -> Sprite:
         scene, (x, y) = self.stage.scene, np.clip(self.pixel_of(body.centre), 0, np.subtract(SIZE, 1))
         gain, rng = self.stage.exposure.gain[int(y), int(x)], np.random.default_rng(0)
-        behind = scene.props if body.mesh.radius < 30 else ()
+        behind = scene.props if behind_walls else ()
         return Sprite.of(body, scene.camera, scene.lighting, rng, int(pixels), gain, behind)
 
     def draw_moving(self, picture: Array, path: Callable[[float], Body], time: float) -> None:
@@ -62,15 +67,15 @@ class FilmSet:
         start, self.time = self.time, self.time + seconds
         while (time := self._frames / self._rate) < self.time:
             self._frames += 1
-            if self._frames == 1 or self._rng.random() >= self._dropped_share:
-                picture = self._table.copy()
+            dropped = self._frames > 1 and self._rng.random() < self._dropped_share
+            if not dropped and not self.feed.loses(time):
+                picture = self._table
                 if draw:
-                    draw(picture, time - start)
-                yield Frame(self._through_camera(picture), time)
+                    draw(picture := picture.copy(), time - start)
+                yield Frame(self.feed.picture(picture, time), time)
 
-    def _through_camera(self, picture: Array) -> Array:
-        if self.knock.any():
-            shift = np.column_stack([np.eye(2), self.knock])
-            picture = cv2.warpAffine(picture, shift, SIZE, borderMode=cv2.BORDER_REPLICATE)
-        picture = cv2.GaussianBlur(picture, (0, 0), self._softness + self.blur)
-        return cv2.addWeighted(picture, self.gain, self._noise[self._rng.integers(64) :][: SIZE[1]], 1, -128)
+    def wait(self, seconds: float) -> Iterator[Frame]:
+        """Players wait for the screen, so the time for which the feed is frozen doesn't count."""
+        while seconds > 0:
+            yield from self.shoot(0.05)
+            seconds -= 0.05 * (not self.feed.loses(self.time))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 import mujoco as _mujoco
@@ -10,9 +11,10 @@ import numpy as np
 from scipy.spatial import ConvexHull
 from scipy.spatial.transform import Rotation
 
-from ...core.geometry import Array
-from ...core.pig import RESTING_UP
+from ...core.geometry import Array, turn_between, unit
+from ...core.pig import RESTING_FACES, RESTING_UP
 from ...rules.hogs import Pose
+from .arrange import UP, Litter, moved
 from .chance import Rng
 from .mesh import Body
 from .scene import Pig
@@ -20,10 +22,17 @@ from .sculpt import Sculpt
 from .trays import Tray, widened
 
 mujoco: Any = _mujoco  # it has no type stubs
+mujoco.set_mju_user_warning(lambda _: None)  # or it writes a log file; `_simulated` checks for itself
+GRAVITY = 9810  # millimetres a second, each second
 STEP = 0.005  # seconds between two recorded states
 _SUBSTEPS, _LONGEST, _QUIET = 8, 4.0, 0.25
 _UNIT = 10.0  # millimetres: MuJoCo's tolerances suit things of about this size
+_TO_MM = np.repeat([_UNIT, 1], [3, 4])  # for a position and a quaternion
+_FALLING = 0.8  # seconds that a pig is given to fall over
 _UNSEEN = 0.3  # millimetres: a smaller move is not movement
+_MAY_TOUCH = 1.0  # millimetres from a wall: the colliding shapes differ a little from the drawn ones
+# With the wall gone, a pig that turns or drops by less than this has only settled. It has not fallen.
+_FALL_DEGREES, _FALL_MM = 8, 2
 # Each is one convex piece. A single hull would fill the space between the legs.
 _PIECES = ("left ear", "right ear", "right (arm|shin)", "left (arm|shin)", "right h", "left h")
 
@@ -47,56 +56,100 @@ class Flight:
         return (len(self.states) - 1) * STEP
 
     def at(self, time: float) -> Body:
-        state = self.states[min(max(round(time / STEP), 0), len(self.states) - 1)]
-        return replace(self.body, position=state[:3], rotation=_turn(state[3:]).as_matrix())
+        return _placed(self.body, self.states[min(max(round(time / STEP), 0), len(self.states) - 1)])
 
     @property
     def pig(self) -> Pig:
         """As it comes to rest."""
         body = self.at(self.duration)
-        pose = max(RESTING_UP, key=lambda pose: RESTING_UP[pose] @ body.rotation[2])
-        return Pig(body, pose if RESTING_UP[pose] @ body.rotation[2] > np.cos(np.radians(32)) else Pose.OTHER)
+        face = max(RESTING_FACES, key=lambda face: face.up @ body.rotation[2])
+        return Pig(body, face.pose if _degrees(face.up @ body.rotation[2]) < 32 else Pose.OTHER)
 
 
 class Physics:
-    def __init__(self, shape: Sculpt, tray: Tray | None, rng: Rng) -> None:
-        pieces, walls = _pieces(shape), _wall_pieces(tray) if tray else []
+    def __init__(self, litter: Litter, tray: Tray | None, rng: Rng) -> None:
+        self._litter, self._tray, self._pieces = litter, tray, _pieces(litter.shape)
+        self._friction, self._damping = rng.uniform(0.5, 0.9), rng.uniform(0.2, 0.4)
+        self._model = self._built(_wall_pieces(tray) if tray else [])
+
+    def fly(self, launches: Sequence[Launch]) -> list[Flight]:
+        """For two pigs, which may start at rest. Nothing, if they never settle."""
+        return _simulated(self._model, launches)
+
+    def lean_on_wall(self, pig: Body, others: Sequence[Body] = ()) -> float | None:
+        """Degrees from the nearest way that it rests unaided. None unless it would fall without the wall."""
+        if not self._tray or self._tray.gap_to(pig) > _MAY_TOUCH:
+            return None
+        up, fallen = pig.rotation[2], self.unaided([pig, *others])[0]
+        if _degrees(fallen.rotation[2] @ up) < _FALL_DEGREES and pig.centre[2] - fallen.centre[2] < _FALL_MM:
+            return None
+        return _degrees((np.vstack([self._unaided_ups, fallen.rotation[2]]) @ up).max())
+
+    def unaided(self, pigs: Sequence[Body]) -> list[Body]:
+        """How one or two pigs lie a moment after the wall is taken away."""
+        data = mujoco.MjData(self._without_wall)
+        places = data.qpos.reshape(2, 7)
+        places[1, :3] = (500, 0, 0)  # The model has two pigs, so a spare one stands far away.
+        places[: len(pigs)] = [_state(pig) for pig in pigs]
+        mujoco.mj_step(self._without_wall, data, round(_FALLING / STEP * _SUBSTEPS))
+        return [_placed(pig, place * _TO_MM) for pig, place in zip(pigs, places, strict=False)]
+
+    @cached_property
+    def _without_wall(self) -> Any:
+        return self._built([])
+
+    @cached_property
+    def _unaided_ups(self) -> Array:
+        """The ways that it rests on a bare table: where it settles from each pose, and from any side."""
+        ups = [*RESTING_UP.values(), *unit(np.random.default_rng(0).normal(size=(12, 3)))]
+        bodies = [replace(self._litter.body, rotation=turn_between(up, UP)) for up in ups]
+        bodies = [moved(body, -UP * body.points(every=7)[:, 2].min()) for body in bodies]
+        return np.array([self.unaided([body])[0].rotation[2] for body in bodies])
+
+    def _built(self, walls: list[Array]) -> Any:
+        pieces = self._pieces
         meshes = "".join(
             f'<mesh name="m{number}" maxhullvert="48" vertex="{" ".join(map(str, points.ravel() / _UNIT))}"/>'
             for number, points in enumerate(pieces + walls)
         )
         geoms = [f'<geom type="mesh" mesh="m{number}"/>' for number in range(len(pieces + walls))]
         pig = f"<body><freejoint/>{''.join(geoms[: len(pieces)])}</body>"
-        self._model = mujoco.MjModel.from_xml_string(
-            f"""<mujoco><option timestep="{STEP / _SUBSTEPS}" gravity="0 0 {-9810 / _UNIT}"/>
-            <default><geom density="1.2" friction="{rng.uniform(0.5, 0.9)}"
-              solref="0.003 {rng.uniform(0.2, 0.4)}"/></default><asset>{meshes}</asset>
+        return mujoco.MjModel.from_xml_string(
+            f"""<mujoco><option timestep="{STEP / _SUBSTEPS}" gravity="0 0 {-GRAVITY / _UNIT}"/>
+            <default><geom density="1.2" friction="{self._friction}"
+              solref="0.003 {self._damping}"/></default><asset>{meshes}</asset>
             <worldbody><geom type="plane" size="0 0 1"/>{"".join(geoms[len(pieces) :])}{pig * 2}</worldbody>
             </mujoco>"""
         )
 
-    def fly(self, launches: Sequence[Launch]) -> list[Flight]:
-        """For two pigs, one of which may start at rest. Nothing, if they never settle."""
-        data, states, quiet = mujoco.MjData(self._model), [], round(_QUIET / STEP)
-        places, speeds = data.qpos.reshape(2, 7), data.qvel.reshape(2, 6)
-        starts = [np.append(launch.body.position / _UNIT, _quaternion(launch.body)) for launch in launches]
-        for step in range(round(_LONGEST / STEP)):
-            for index, launch in enumerate(launches):
-                if step <= round(launch.delay / STEP):
-                    places[index], speeds[index] = (
-                        starts[index],
-                        np.append(launch.velocity / _UNIT, launch.spin),
-                    )
-            states.append(places * np.repeat([_UNIT, 1], [3, 4]))
-            mujoco.mj_step(self._model, data, _SUBSTEPS)
-            late = (step - quiet) * STEP > max(launch.delay for launch in launches)
-            if late and step % 10 == 0 and _moves(np.array(states[-quiet:])).max() < _UNSEEN:
-                paths = np.array(states).swapaxes(0, 1)
-                return [
-                    Flight(launch.body, _until_rest(path), _start_of(path))
-                    for launch, path in zip(launches, paths, strict=True)
-                ]
-        return []
+
+def _simulated(model: Any, launches: Sequence[Launch]) -> list[Flight]:
+    data, states, quiet = mujoco.MjData(model), [], round(_QUIET / STEP)
+    places, speeds = data.qpos.reshape(2, 7), data.qvel.reshape(2, 6)
+    starts = [_state(launch.body) for launch in launches]
+    for step in range(round(_LONGEST / STEP)):
+        for index, launch in enumerate(launches):
+            if step <= round(launch.delay / STEP):
+                places[index], speeds[index] = (
+                    starts[index],
+                    np.append(launch.velocity / _UNIT, launch.spin),
+                )
+        states.append(places * _TO_MM)
+        mujoco.mj_step(model, data, _SUBSTEPS)
+        if data.warning[mujoco.mjtWarning.mjWARN_BADQACC].number:  # It blew up, and has started afresh.
+            break
+        late = (step - quiet) * STEP > max(launch.delay for launch in launches)
+        if late and step % 10 == 0 and _moves(np.array(states[-quiet:])).max() < _UNSEEN:
+            paths = np.array(states).swapaxes(0, 1)
+            return [
+                Flight(launch.body, _until_rest(path), _start_of(path))
+                for launch, path in zip(launches, paths, strict=True)
+            ]
+    return []
+
+
+def _degrees(cosine: float) -> float:
+    return float(np.degrees(np.arccos(np.clip(cosine, -1, 1))))
 
 
 def _start_of(path: Array) -> float:
@@ -114,12 +167,13 @@ def _moves(path: Array) -> Array:
     return np.linalg.norm(offsets[..., :3], axis=-1) + 24 * np.linalg.norm(offsets[..., 3:], axis=-1)
 
 
-def _turn(quaternion: Array) -> Rotation:
-    return Rotation.from_quat(np.roll(quaternion, -1))
+def _placed(body: Body, state: Array) -> Body:
+    return replace(body, position=state[:3], rotation=Rotation.from_quat(np.roll(state[3:], -1)).as_matrix())
 
 
-def _quaternion(body: Body) -> Array:
-    return np.roll(Rotation.from_matrix(body.rotation).as_quat(), 1)
+def _state(body: Body) -> Array:
+    """In MuJoCo's units."""
+    return np.append(body.position / _UNIT, np.roll(Rotation.from_matrix(body.rotation).as_quat(), 1))
 
 
 def _pieces(shape: Sculpt) -> list[Array]:

@@ -29,6 +29,11 @@ class Camera:
         rotation = turn_about_z(roll) @ np.array([[1, 0, 0], [0, -cos, -sin], [0, sin, -cos]])
         return cls(target - rotation[2] * distance, rotation, focal, size)
 
+    @property
+    def tilt(self) -> float:
+        """Degrees off overhead."""
+        return float(np.degrees(np.arccos(-self.rotation[2, 2])))
+
     def part(self, box: Box, scale: float) -> Self:
         """The camera whose picture is that box of this one's, enlarged."""
         shift = (np.array(self.size) / 2 + self.shift - box.centre) * scale

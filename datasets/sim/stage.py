@@ -11,7 +11,6 @@ import numpy as np
 
 from ...core.geometry import Array, Box
 from ...core.pig import LENGTH
-from ...rules.hogs import Place
 from .arrange import SCULPTS, Litter
 from .camera_faults import Exposure
 from .chance import Rng, log_uniform
@@ -26,7 +25,7 @@ from .trays import Tray, random_floor, random_make, random_tray
 
 SIZE = (1280, 720)
 PIG_PIXELS = (40, 120)
-_AGAINST_WALL = 0.4  # millimetres
+_AT_WALL = 0.4  # millimetres
 _PATCH_REACH = 1.25  # pig lengths from its middle that are drawn afresh: all that the networks' crops take in
 
 
@@ -40,13 +39,20 @@ class Stage:
 
     @classmethod
     def random(
-        cls, rng: Rng, photos: Sequence[Path], most_tilt: float, tray_share: float, framed: bool
+        cls,
+        rng: Rng,
+        photos: Sequence[Path],
+        most_tilt: float,
+        tray_share: float,
+        framed: bool,
+        least_tilt: float = 0,
     ) -> Self:
         """A `framed` tray is wholly in view, with table around it. Any other may run out of the picture."""
         litter = Litter(rng, sculpt(SCULPTS + int(rng.integers(1000))), odd_share=0)
         pig_pixels = log_uniform(rng, PIG_PIXELS[0] * 1.08, PIG_PIXELS[1] / (1.7 if framed else 1.08))
-        focal, tilt = SIZE[0] * log_uniform(rng, 0.6, 1.15), np.radians(rng.uniform(0, most_tilt))
-        roll = rng.normal(0, 0.07) if rng.random() < 0.8 else rng.uniform(0, 7)
+        focal, tilt = SIZE[0] * log_uniform(rng, 0.6, 1.15), np.radians(rng.uniform(least_tilt, most_tilt))
+        # A low camera stands on the table, so it is upright.
+        roll = rng.normal(0, 0.07) if rng.random() < 0.8 or least_tilt else rng.uniform(0, 7)
         camera = Camera.aimed(np.zeros(3), focal * LENGTH / pig_pixels, tilt, roll, focal, SIZE)
         table, trays = random_surface(rng, photos, unseen=True), ()
         if rng.random() < tray_share:
@@ -93,13 +99,17 @@ class Stage:
         return bool(whole) and not (self.tray and hides(self.tray.walls, body, self.scene.camera))
 
     def is_in_pen(self, pig: Pig) -> bool:
-        return self.is_plain(pig.body) and self.place_of(pig) is Place.INSIDE
+        """In plain view, and clear of any wall."""
+        return self.is_plain(pig.body) and not self.has_escaped(pig) and self.wall_gap(pig) > _AT_WALL
 
-    def place_of(self, pig: Pig) -> Place:
-        if not self.tray or self.tray.clearance(pig.body.points(every=7)) > _AGAINST_WALL:
-            return Place.INSIDE
-        at_the_top = np.append(pig.body.centre[:2], self.tray.height * 0.99)
-        return Place.ESCAPED if self.tray.clearance(at_the_top[None]) < 0 else Place.WALL
+    def has_escaped(self, pig: Pig) -> bool:
+        """Whether its middle is beyond the wall's top edge."""
+        tray = self.tray
+        return bool(tray and tray.clearance(np.append(pig.body.centre[:2], tray.height * 0.99)[None]) < 0)
+
+    def wall_gap(self, pig: Pig) -> float:
+        """Millimetres, for a pig that has not escaped."""
+        return self.tray.gap_to(pig.body) if self.tray else np.inf
 
     def with_pigs(self, pigs: list[Pig], rng: Rng) -> Array:
         picture, scene = self.empty.copy(), replace(self.scene, pigs=pigs)

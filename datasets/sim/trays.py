@@ -38,6 +38,11 @@ class Tray:
         low = points[points[:, 2] <= self.height]
         return float((low @ inward.T - (feet * inward).sum(axis=1)).min(initial=np.inf))
 
+    def gap_to(self, body: Body) -> float:
+        """From the wall to a thing inside it. One that is all above the wall's top must be lying on it."""
+        gap = self.clearance(body.points(every=7))
+        return max(gap, 0) if gap < np.inf else 0
+
     def is_outside(self, points: Array) -> bool:
         """Whether all of them are clear of the wall's outer edge, seen from above."""
         outward = outward_normals(self.floor)

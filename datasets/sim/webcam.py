@@ -13,17 +13,18 @@ from ...rules.odds import POSE_SHARES, TOUCHING_SHARE
 from ..folders import claim
 from ..labelled import LIST_FILE, write_list
 from ..trials import Trial
-from .arrange import gap_between, moved
+from .arrange import TOUCHING_GAP, UP, contact_of, gap_between, moved
 from .camera_faults import degrade
 from .chance import Rng, pick
 from .compose import hides
 from .dataset import background_photos, write_image
+from .physics import Launch, Physics
 from .scene import Pig
 from .stage import SIZE, Stage
 
-_LEAST_GAP = 0.5  # millimetres: any closer, and two placed pigs may be inside each other
-_NEAR = (1.5, 10)  # millimetres between things that nearly touch
-_CLEAR_OF_WALL = 7
+_NEAR = (1.5, 10)  # millimetres between pigs that nearly touch
+_NEAR_WALL = 5  # millimetres
+_TOUCHING_SHARES = {Trial.PAIRS: 0.5, Trial.GAPS: 0.3, Trial.PLACES: 0}
 
 
 @dataclass(frozen=True)
@@ -57,6 +58,7 @@ class _Game:
         most_tilt = 50 if trial in (Trial.KERN, Trial.EQUAL) else 45
         self._stage = Stage.random(rng, photos, most_tilt, 1 if in_tray else 0.7, framed=in_tray)
         self._optics_seed = int(rng.integers(2**31))
+        self._physics = Physics(self._stage.litter, self._stage.tray, rng) if in_tray else None
 
     def throw(self, path: Path) -> dict[str, object]:
         stage, places = self._stage, [Place.INSIDE] * 2
@@ -67,17 +69,27 @@ class _Game:
             pass
         optics, picture = np.random.default_rng(self._optics_seed), stage.with_pigs(pigs, self._rng)
         write_image(path, degrade(picture, optics, most_blur=stage.pig_pixels / 35, shake_share=0))
+        gap = gap_between(*(pig.body for pig in pigs))
         return {
             "poses": [pig.pose for pig in pigs],
             "boxes": [list(map(round, stage.box_of(pig))) for pig in pigs],
             "places": places,
-            "contact": contact,
+            "contact": contact_of(gap) if contact is Contact.APART else contact,
+            "gap": round(gap, 2) if contact is Contact.APART else 0,
+            "leans": [
+                round(self._lean(pig) or 0, 1) if place is Place.WALL else 0
+                for pig, place in zip(pigs, places, strict=True)
+            ],
+            "wall_gaps": [
+                round(stage.wall_gap(pig), 2) if stage.tray and place is not Place.ESCAPED else None
+                for pig, place in zip(pigs, places, strict=True)
+            ],
         }
 
     def _contact(self) -> Contact:
         if self._trial is Trial.PILES:
             return pick(self._rng, (Contact.PIGGYBACK, Contact.TOUCHING))
-        share = {Trial.PAIRS: 0.5, Trial.PLACES: 0}.get(self._trial, TOUCHING_SHARE)
+        share = _TOUCHING_SHARES.get(self._trial, TOUCHING_SHARE)
         return Contact.TOUCHING if self._rng.random() < share else Contact.APART
 
     def _landing(self, contact: Contact, places: list[Place]) -> list[Pig] | None:
@@ -91,40 +103,63 @@ class _Game:
             second = litter.beside(first, second, 0)
         elif self._trial is Trial.PAIRS:
             second = litter.apart_by(first, second, self._rng.uniform(*_NEAR))
+        elif self._trial is Trial.GAPS:  # most often where it is hardest
+            second = litter.apart_by(first, second, _NEAR[1] * self._rng.random() ** 2)
         elif np.linalg.norm(first.body.centre - second.body.centre) < 32:
-            least = _NEAR[1] if self._trial is Trial.PLACES else _LEAST_GAP
+            # Surfaces that seem to touch may have been laid inside each other.
+            least = _NEAR[1] if self._trial is Trial.PLACES else TOUCHING_GAP
             if gap_between(first.body, second.body) <= least:
                 return None
         return [first, second] if all(map(self._is_fair, (first, second), places)) else None
 
     def _lying(self, place: Place) -> Pig:
         pose = RESTING_POSES[self._rng.choice(len(RESTING_POSES), p=self._shares)]
-        camera, tray = self._stage.scene.camera, self._stage.tray
-        pig = self._stage.litter.resting(np.zeros(3), pose)
+        at_wall = self._trial is Trial.PLACES and place is Place.INSIDE and self._rng.random() < 0.6
+        gap = max(self._rng.uniform(-1.5, _NEAR_WALL), 0)  # so nearly a quarter of those touch it
+        camera, flat = self._stage.scene.camera, self._stage.litter.resting(np.zeros(3), pose)
         while True:
-            if tray and place is Place.WALL:
-                heading = np.append(unit(self._rng.normal(size=2)), 0)
-                for _ in range(12):  # never further than is clear, so it stops at the wall
-                    pig = replace(
-                        pig, body=moved(pig.body, heading * tray.clearance(pig.body.points(every=7)))
-                    )
-                placed = pig
+            if place is Place.WALL:
+                pigs = self._leaning()
+            elif at_wall:
+                pigs = [self._slid_to_wall(self._stage.litter.resting(np.zeros(3), pose), gap)[0]]
             else:
                 spot: Array = camera.on_table(camera.rays(self._rng.uniform(0, SIZE)))[0]
-                placed = replace(pig, body=moved(pig.body, spot * (1, 1, 0)))
-            if self._is_fair(placed, place):
-                return placed
-            pig = self._stage.litter.resting(np.zeros(3), pose) if place is Place.WALL else pig
+                pigs = [replace(flat, body=moved(flat.body, spot * (1, 1, 0)))]
+            for pig in pigs:
+                if self._is_fair(pig, place):
+                    return pig
+
+    def _slid_to_wall(self, pig: Pig, gap: float) -> tuple[Pig, Array]:
+        """From the tray's middle until it is `gap` from the wall, and the way that it went."""
+        heading = np.append(unit(self._rng.normal(size=2)), 0)
+        for _ in range(20):  # never further than is clear, so it can't pass through
+            pig = replace(pig, body=moved(pig.body, heading * (self._stage.wall_gap(pig) - gap)))
+        return pig, heading
+
+    def _leaning(self) -> list[Pig]:
+        """Two pigs tumble into the wall. These are the ones that end up leaning on it, if any do."""
+        assert self._physics
+        rng, launches = self._rng, []
+        for _ in range(2):
+            pig, heading = self._slid_to_wall(self._stage.litter.propped(np.zeros(3)), 1)
+            launches.append(
+                Launch(moved(pig.body, UP * 2), heading * rng.uniform(0, 200), rng.normal(0, 5, 3))
+            )
+        if np.linalg.norm(launches[0].body.centre - launches[1].body.centre) < 60:
+            return []  # They might hold each other up.
+        pigs = [flight.pig for flight in self._physics.fly(launches)]
+        return [pig for pig in pigs if not self._stage.has_escaped(pig) and self._lean(pig) is not None]
+
+    def _lean(self, pig: Pig) -> float | None:
+        return self._physics.lean_on_wall(pig.body) if self._physics else None
 
     def _is_fair(self, pig: Pig, place: Place) -> bool:
         """In its place, in the picture, and not mostly behind a wall."""
-        tray = self._stage.tray
-        if tray:
+        if tray := self._stage.tray:
             gap = tray.clearance(pig.body.points(every=7))
-            least = _NEAR[0] if self._trial is Trial.PLACES else _CLEAR_OF_WALL
             is_there = {
-                Place.INSIDE: gap >= least,
-                Place.WALL: abs(gap) < 0.2,
+                Place.INSIDE: gap > -0.01,
+                Place.WALL: True,
                 Place.ESCAPED: gap < 0 and tray.is_outside(pig.body.points(every=7)),
             }
             if not is_there[place] or hides(tray.walls, pig.body, self._stage.scene.camera):

@@ -6,8 +6,9 @@ from hogeye.core.geometry import Box
 from hogeye.core.reading import Doubt, HogReading, Reading
 from hogeye.datasets.labelled import LabelledPhoto
 from hogeye.rules.hogs import Contact, Pose
-from hogeye.training.evaluation import mark
-from hogeye.training.figures import Figures, Share
+from hogeye.training.evaluation.photo_figures import Figures
+from hogeye.training.evaluation.photo_marks import mark
+from hogeye.training.evaluation.shares import Share
 
 HERE, THERE = Box(0, 0, 50, 50), Box(100, 0, 150, 50)
 

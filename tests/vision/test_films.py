@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from hogeye.datasets.sim.film import Film
-from hogeye.training.film_marks import ReplayedThrow, mark_film
+from hogeye.training.evaluation.film_marks import ReplayedThrow, mark_film
 from hogeye.vision.throws.follower import ThrowFollower
 from hogeye.vision.throws.replay import final_throws
 

@@ -6,15 +6,16 @@ from dataclasses import dataclass
 from itertools import product
 from typing import Any
 
-from ..core.cores import side_by_side
-from ..core.geometry import Box
-from ..core.photos import read_photo
-from ..core.progress import Progress
-from ..core.reading import Reading
-from ..datasets.labelled import LabelledPhoto
-from ..rules.hogs import Contact, Pose
-from ..vision.reader import Reader
-from ..vision.scene.model import SceneModel
+from ...core.cores import side_by_side
+from ...core.geometry import Box
+from ...core.photos import read_photo
+from ...core.progress import Progress
+from ...core.reading import Reading
+from ...datasets.labelled import LabelledPhoto
+from ...rules.hogs import Contact, Pose
+from ...vision.reader import Reader
+from ...vision.scene.model import SceneModel
+from .wall_figures import WallCall
 
 # Labelled boxes may be loose or clipped, so a pig is matched by much less than the usual half.
 _LEAST_IOU = 0.1
@@ -68,11 +69,21 @@ class MarkedPhoto:
             doubt.about in ("contact", "count") for doubt in self.reading.doubts
         )
 
+    @property
+    def wall_calls(self) -> list[WallCall]:
+        photo, calls = self.photo, []
+        for pig, place, lean, gap in zip(self.pigs, photo.places, photo.leans, photo.wall_gaps, strict=False):
+            if gap is not None:
+                read_place = None if pig.hog is None else self.reading.hogs[pig.hog].place
+                calls.append(WallCall(place, lean, gap, read_place, pig.read))
+        return calls
+
     def as_json(self) -> dict[str, Any]:
         return self.reading.as_json(str(self.photo.path)) | {
             "right": self.right,
             "imagined": self.imagined,
             "labelled_contact": self.photo.contact,
+            "labelled_gap": self.photo.gap,
             "labelled": [
                 {"pose": pig.label, "box": pig.box and [round(edge) for edge in pig.box], "hog": pig.hog}
                 for pig in self.pigs

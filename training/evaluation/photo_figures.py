@@ -1,42 +1,15 @@
-"""The figures of an evaluation. docs/evaluating.md defines each."""
+"""The figures for labelled photos. docs/evaluating.md defines each."""
 
-import math
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from typing import Any, Self
+from collections.abc import Sequence
+from typing import Any
 
-from ..rules.hogs import Contact, Pose
-from .evaluation import MarkedPhoto
+from ...rules.hogs import Contact, Pose
+from .photo_marks import MarkedPhoto
+from .shares import Share, spoken
+from .wall_figures import wall_shares
 
 MISSED = "missed"
-_Z = 1.96  # for 95%
-
-
-@dataclass(frozen=True)
-class Share:
-    count: int
-    of: int
-
-    @classmethod
-    def true_among(cls, outcomes: Iterable[bool]) -> Self:
-        outcomes = list(outcomes)
-        return cls(sum(outcomes), len(outcomes))
-
-    @property
-    def value(self) -> float | None:
-        return self.count / self.of if self.of else None
-
-    @property
-    def interval(self) -> tuple[float, float]:
-        """Wilson's, which stays honest near 0 and 1."""
-        middle = self.count + _Z**2 / 2
-        reach = _Z * math.sqrt(self.count * (1 - (self.value or 0)) + _Z**2 / 4)
-        return max(0, (middle - reach) / (self.of + _Z**2)), min(1, (middle + reach) / (self.of + _Z**2))
-
-    def __str__(self) -> str:
-        low, high = self.interval
-        return f"{self.count} of {self.of}, {self.value:.1%} ({low:.1%} to {high:.1%})" if self.of else "none"
 
 
 class Figures:
@@ -64,6 +37,8 @@ class Figures:
         if placed := [pig for pig in pigs if pig.place_right is not None]:
             marks = [(bool(pig.place_right), pig.place_asked or pig.hog is None) for pig in placed]
             self.shares |= _three_shares("place", marks)
+        if calls := [call for photo in photos for call in photo.wall_calls]:
+            self.shares |= wall_shares(calls)
         if pairs := [photo for photo in photos if photo.photo.contact]:
             self.shares |= _three_shares(
                 "contact", [(photo.contact_right, photo.contact_asked) for photo in pairs]
@@ -80,7 +55,7 @@ class Figures:
     def lines(self) -> list[tuple[str, str]]:
         """Each figure's name and value, for people."""
         named = self.counts | self.shares | self.poses
-        return [(name.replace("_", " ").capitalize(), str(value)) for name, value in named.items()]
+        return [(spoken(name), str(value)) for name, value in named.items()]
 
     def as_json(self) -> dict[str, Any]:
         return {

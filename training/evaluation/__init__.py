@@ -1,0 +1,1 @@
+"""Measuring HogEye against labelled photos and scripted films."""
