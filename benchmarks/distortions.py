@@ -26,7 +26,7 @@ from hogeye.vision.reader import Reader
 from hogeye.vision.scene.distortion import shape_misfit, verdict_of
 from hogeye.vision.scene.mirror import MirrorJudge, quick_gains
 from hogeye.vision.scene.model import SceneModel
-from hogeye.vision.scene.stretch import STRETCHES, misfits_unstretched
+from hogeye.vision.scene.stretch import STRETCHES, stretch_cues
 
 RIDGE = 0.001
 # The last cue is held back: simulated pigs have exactly the fitted shape, and other editions don't.
@@ -74,10 +74,11 @@ def fit(folders: list[Path]) -> None:
                     rows["mirror, full"].append(sign * judge.full_gains(picture, pig, flipped, lens))
                 if name != "mirrored":
                     misfits[name].append(misfit := shape_misfit(pig.outline, pig.rotation, lens))
-                    gains = np.log(misfit / misfits_unstretched(pig, lens))
-                    for stretch, gain in zip(("wide", "narrow"), gains, strict=True):
+                    for stretch, cues in zip(
+                        ("wide", "narrow"), stretch_cues(pig, lens, misfit), strict=True
+                    ):
                         if name in ("plain", stretch):
-                            rows["stretch: per gain, at no gain"].append(sign * np.array([gain, 1]))
+                            rows["stretch: per gain, at no gain"].append(sign * cues)
     for name, cues in rows.items():
         weights = logistic_weights(np.array(cues), FULL_RIDGE if name == "mirror, full" else RIDGE)
         right = np.mean(np.array(cues) @ weights > 0)

@@ -23,7 +23,13 @@ from .pigs.poses import PoseEstimate
 from .scene.distortion import doubted, is_likely, is_unsure
 from .scene.mirror import MAY_BE_MIRRORED, MirrorJudge, is_mirrored
 from .scene.model import SceneModel
-from .scene.stretch import MAY_BE_STRETCHED, UnstretchedReader, likeliest_stretch, weighed_for_stretch
+from .scene.stretch import (
+    MAY_BE_STRETCHED,
+    UnstretchedReader,
+    likeliest_stretch,
+    may_be_misread,
+    weighed_for_stretch,
+)
 from .scene.tray.finder import find_trays
 from .scene.tray.search import TraySearch
 from .throws.changes import Changes, find_changes
@@ -70,7 +76,7 @@ class Reader:
     def read(self, picture: Array, find_tray: bool = True, judge_mirror: bool = True) -> Reading:
         """A photo on its own. One that is known to be the right way round needs no `judge_mirror`."""
         trays = find_trays(self._tray_network, self._edge_network, picture) if find_tray else ()
-        return self._settle([picture], SceneModel(judges_mirror=judge_mirror), trays)[0]
+        return self._settle([picture], SceneModel(judges_mirror=judge_mirror), trays, is_photo=True)[0]
 
     def find_trays(self, picture: Array, scene: SceneModel) -> SceneModel:
         """Find the trays again, unless they look as they did."""
@@ -84,7 +90,7 @@ class Reader:
 
     def judge(self, pictures: Sequence[Array], scene: SceneModel) -> tuple[Reading, SceneModel]:
         """Pigs at rest in these frames, the newest first; and what is known of the table after them."""
-        return self._settle(pictures, scene, scene.trays)
+        return self._settle(pictures, scene, scene.trays, is_photo=False)
 
     def glance(self, picture: Array, scene: SceneModel, thorough: bool) -> Reading:
         """A quick look, enough to follow pigs that may still be moving. It judges no contact or place."""
@@ -108,13 +114,15 @@ class Reader:
         return found
 
     def _settle(
-        self, pictures: Sequence[Array], scene: SceneModel, trays: Sequence[Tray]
+        self, pictures: Sequence[Array], scene: SceneModel, trays: Sequence[Tray], is_photo: bool
     ) -> tuple[Reading, SceneModel]:
         found = self._find(pictures[0], scene, is_mirrored(scene))
         scene = self._mirror_judge.weighed(found.picture, found.pigs[:2], scene)
         if is_mirrored(scene) != found.mirrored:
             found = self._find(pictures[0], scene, is_mirrored(scene))
-        scene = weighed_for_stretch(found.picture.shape[1::-1], found.pigs[:2], scene)
+        # A camera is judged whatever its pigs, since its later landings gain by it.
+        if not is_photo or trays or may_be_misread(found.pigs[:2]):
+            scene = weighed_for_stretch(found.picture.shape[1::-1], found.pigs[:2], scene)
         _, stretch_odds = likeliest_stretch(scene)
         stretched = is_likely(stretch_odds)
 

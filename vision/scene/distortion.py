@@ -28,6 +28,8 @@ class _Odds:
     most: float = 11.5
     # What one pig can add. Higher: one plain pig settles more, and one odd pig misleads more.
     most_per_pig: float = 8.0
+    # Taken off the evidence of a pig on its own, which has no second to outvote it. It trades as the prior.
+    lone_pig: float = 1.5
 
 
 ODDS = _Odds()
@@ -56,7 +58,7 @@ def faded(odds: float) -> float:
 
 def with_evidence(odds: float, of_each_pig: Array) -> float:
     evidence = ODDS.most_per_pig * np.tanh(of_each_pig / ODDS.most_per_pig)
-    return float(np.clip(odds + evidence.sum(), -ODDS.most, ODDS.most))
+    return float(np.clip(odds + evidence.sum() - ODDS.lone_pig * (len(evidence) == 1), -ODDS.most, ODDS.most))
 
 
 def shape_misfit(outline: Array, rotation: Array, lens: Lens) -> float:

@@ -11,9 +11,10 @@ import numpy as np
 
 from ...core.geometry import Array, Box
 from ...core.pictures import resized
-from ...core.reading import Reading
+from ...core.reading import SURE, Reading
 from ...core.tray import Tray
 from ...models.crop_network import CropNetwork, Segmentation
+from ...rules.hogs import Pose
 from ..pigs.landing import LandingReader
 from ..pigs.shape_fit import Lens
 from .distortion import faded, is_decisive, shape_misfit, with_evidence
@@ -21,17 +22,21 @@ from .model import SceneModel
 
 MAY_BE_STRETCHED = "The picture may be stretched."
 STRETCHES = (4 / 3, 3 / 4)  # a picture's width over its true width, in the order of a scene's `stretch_odds`
+_FLAT_POSES = [list(Pose).index(pose) for pose in (Pose.SIDE, Pose.SIDE_DOT, Pose.RAZORBACK)]
+_FAR_APART = 2  # spans between two pigs' middles
 
 
 @dataclass(frozen=True)
 class _Weights:
     """From the fall in a pig's log misfit, to log odds. benchmarks/distortions.py fits them."""
 
-    per_gain: float = 8.4
-    at_no_gain: float = 1.2
+    per_gain: float = 10.8
+    at_no_gain: float = 1.55
     # Millimetres. A pig that fits this well isn't tried stretched. Higher: less work, and more are missed.
     close_fit: float = 0.26
     if_close_fit: float = -5.0
+    # Millimetres. A pig that fits worse either way is partly hidden or of another shape, and counts for less.
+    clear_misfit: float = 0.3
 
 
 _WEIGHTS = _Weights()
@@ -40,6 +45,12 @@ _WEIGHTS = _Weights()
 def likeliest_stretch(scene: SceneModel) -> tuple[float, float]:
     """The stretch, and its odds."""
     return max(zip(STRETCHES, scene.stretch_odds, strict=True), key=lambda each: each[1])
+
+
+def may_be_misread(pigs: Sequence[Segmentation]) -> bool:
+    """On an open table, pigs that lie flat and far apart read the same however they are stretched."""
+    is_close = len(pigs) > 1 and pigs[0].box.apart(pigs[1].box) < _FAR_APART
+    return is_close or any(pig.neighbour or pig.pose_chances[_FLAT_POSES].max() < SURE for pig in pigs)
 
 
 def weighed_for_stretch(size: tuple[int, int], pigs: Sequence[Segmentation], scene: SceneModel) -> SceneModel:
@@ -53,13 +64,15 @@ def weighed_for_stretch(size: tuple[int, int], pigs: Sequence[Segmentation], sce
     return replace(scene, stretch_odds=(with_evidence(wide, evidence[0]), with_evidence(narrow, evidence[1])))
 
 
-def misfits_unstretched(pig: Segmentation, lens: Lens) -> Array:
-    """For each of STRETCHES, with that undone."""
-    lenses = (Lens(lens.reach, _true_size(lens.size, stretch)) for stretch in STRETCHES)
-    outlines = (pig.outline / (stretch, 1) for stretch in STRETCHES)
-    return np.array(
-        [shape_misfit(outline, pig.rotation, its) for outline, its in zip(outlines, lenses, strict=True)]
-    )
+def stretch_cues(pig: Segmentation, lens: Lens, misfit: float) -> Array:
+    """A row for each of STRETCHES: the fall in log misfit when it is undone, and 1. Both less if unclear."""
+    rows = []
+    for stretch in STRETCHES:
+        true_lens = Lens(lens.reach, _true_size(lens.size, stretch))
+        undone = shape_misfit(pig.outline / (stretch, 1), pig.rotation, true_lens)
+        clearness = min(_WEIGHTS.clear_misfit / min(misfit, undone), 1) ** 3
+        rows.append((clearness * np.log(misfit / undone), clearness))
+    return np.array(rows)
 
 
 class UnstretchedReader:
@@ -107,7 +120,7 @@ class UnstretchedReader:
 def _evidence(pig: Segmentation, lens: Lens) -> Array:
     if (misfit := shape_misfit(pig.outline, pig.rotation, lens)) < _WEIGHTS.close_fit:
         return np.full(len(STRETCHES), _WEIGHTS.if_close_fit)
-    return _WEIGHTS.at_no_gain + _WEIGHTS.per_gain * np.log(misfit / misfits_unstretched(pig, lens))
+    return stretch_cues(pig, lens, misfit) @ (_WEIGHTS.per_gain, _WEIGHTS.at_no_gain)
 
 
 def _true_size(size: tuple[int, int], stretch: float) -> tuple[int, int]:
@@ -120,4 +133,4 @@ def _scaled_box(box: Box, scale: float) -> Box:
 
 def _scaled_tray(tray: Tray, size: tuple[int, int]) -> Tray:
     scale = np.divide(size, tray.size)
-    return Tray.around(tray.whole_floor * scale, tray.mouth * scale, size)
+    return Tray.around(np.multiply(tray.whole_floor, scale), np.multiply(tray.mouth, scale), size)
