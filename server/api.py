@@ -15,7 +15,7 @@ from .access import Admitted, runs_the_camera
 from .log.position import Position
 from .log.referee import Asker, Forbidden
 from .log.steps import adapter_of
-from .log.throws import Correction, ThrowJson
+from .log.throws import Correction, ThrowJson, ThrowRecord
 from .table import MirrorMode, Status, Table
 from .web import image_response
 
@@ -29,6 +29,7 @@ class GameJson(BaseModel):
     saved: bool
     problem: str | None
     waiting_for: int | None
+    not_counted: list[int]
     state: dict[str, Any]
 
 
@@ -91,9 +92,14 @@ def _done(at: str | None) -> Response:
 
 
 def latest_throws(position: Position, count: int) -> list[ThrowJson]:
-    """The oldest first."""
-    counted = (record for record in position.records() if not record.is_void)
-    return [record.as_json() for record in islice(counted, count)][::-1]
+    return [record.as_json() for record, _ in _latest(position, count)]
+
+
+def _latest(position: Position, count: int) -> list[tuple[ThrowRecord, bool]]:
+    """The oldest first, each with whether the game refused it. Those that were no throw are left out."""
+    steps = position.store.lately(position.entry.head)
+    throws = ((each.event.throw, bool(each.effect.refused)) for each in steps if each.event.throw)
+    return list(islice((each for each in throws if not each[0].is_void), count))[::-1]
 
 
 def router(table: Table) -> APIRouter:
@@ -105,16 +111,18 @@ def router(table: Table) -> APIRouter:
         # In this order, a source that has ended has all its throws.
         camera, here = table.state, referee.position
         shown = here.state if viewer.role is Role.SWINEHERD else here.public_state
-        doubted = here.doubted and here.doubted.event.throw
+        doubted, latest = here.doubted and here.doubted.event.throw, _latest(here, _LISTED_THROWS)
         game = GameJson(
             id=here.game_id,
             kind=here.game.name,
             saved=not referee.is_demo,
             problem=referee.problem,
             waiting_for=doubted.id if doubted and here.is_held_up else None,
+            not_counted=[record.id for record, is_refused in latest if is_refused],
             state=adapter_of(type(shown)).dump_python(shown, mode="json"),
         )
-        return StateJson(**vars(camera), at=here.at, game=game, throws=latest_throws(here, _LISTED_THROWS))
+        throws = [record.as_json() for record, _ in latest]
+        return StateJson(**vars(camera), at=here.at, game=game, throws=throws)
 
     @api.get("/actions")
     def actions(viewer: Admitted) -> dict[str, dict[str, Any]]:

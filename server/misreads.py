@@ -50,4 +50,4 @@ def _if_misread(record: ThrowRecord, jpeg: bytes, name: str) -> LabelledPicture 
         if box and hog.pose
     )
     picture = LabelledPicture(jpeg, Labels(hogs=tuple(hogs), contact=truth.contact))
-    return picture.flipped() if getattr(record, "mirrored", False) else picture
+    return picture.flipped() if record.mirrored else picture

@@ -1,5 +1,6 @@
 import csv
 import io
+import json
 
 import pytest
 
@@ -50,6 +51,33 @@ def test_the_api_describes_itself(server):
         "score"
         in server.client.get("/openapi.json").json()["components"]["schemas"]["ThrowJson"]["properties"]
     )
+
+
+def test_the_state_names_the_throws_that_the_game_didnt_count(server):
+    server.post("games", {"kind": "pass-the-pigs"})
+    server.act("add_player", name="Ann")
+    ids = [server.see(*poses)[1] for poses in (("side", "trotter"), ("side", "other"))]
+    state = server.state()
+    assert [throw["id"] for throw in state["throws"]] == ids and state["game"]["not_counted"] == ids[1:]
+
+
+@pytest.mark.parametrize("page", ["/", "/swineherd", "/teach"])
+def test_a_picture_that_cant_be_followed_is_named_on_the_page(server, page):
+    server.table.state = State("camera", Status.PLAYING, picture_fault="The light <b>flickers.")
+    assert "The light &lt;b&gt;flickers." in server.client.get(page).text
+
+
+def test_the_mirrors_switch_keeps_a_drawn_tray_on_its_place(tmp_path):
+    tray = {"mode": "drawn", "floor": [[0, 0], [0.25, 0], [0, 1]]}
+    (tmp_path / "settings.json").write_text(
+        json.dumps({"format": 1, "mirrored": ["a"], "trays": {"a": tray}})
+    )
+    settings = Settings.load(tmp_path)
+    assert (settings.is_mirrored("a"), settings.is_mirrored("b")) == (True, None)
+    for said, corner in [(None, 0.75), (False, 0.75), (True, 0.25), (False, 0.75), (None, 0.75)]:
+        settings.with_mirror("a", said).save(tmp_path)
+        settings = Settings.load(tmp_path)
+        assert (settings.is_mirrored("a"), settings.trays["a"].floor[1][0]) == (said, corner)
 
 
 def test_settings_of_format_1_open(tmp_path):

@@ -1,7 +1,10 @@
+import json
 from pathlib import Path
 
 import httpx
 import pytest
+
+RELEASED = Path(__file__).parents[1] / "recordings/simulated-throw.mkv"  # saved by 0.1.0, in format 1
 
 
 def post(server, path, body=None):
@@ -39,6 +42,23 @@ def test_a_recorded_game_replays_as_it_was_seen_with_its_misreads_corrected(play
     assert hogeye("replay", game, "--json").json[0]["score"]["total"] == 11
 
 
+@pytest.mark.parametrize(
+    ("heading", "options", "said"),
+    [
+        ({"paused": True}, [], "but saw no throw"),
+        ({"paused": True, "changes": [{"time": 0.1}]}, [], "As expected"),
+        ({"mirrored": True, "changes": [{"time": 0.1, "mirrored": True}]}, ["--not-mirrored"], "As expected"),
+        ({"scene": {"pen": 3}}, [], "`scene` in the file of throws is damaged"),
+        ({"format": 3}, [], "line 1: format"),
+    ],
+)
+def test_expect_follows_the_heading_unless_an_option_overrules_it(hogeye, tmp_path, heading, options, said):
+    throw = RELEASED.with_suffix(".jsonl").read_text().splitlines()[1]
+    (tmp_path / "throws").write_text(f"{json.dumps({'format': 2} | heading)}\n{throw}")
+    done = hogeye("replay", RELEASED, "--expect", tmp_path / "throws", *options)
+    assert said in done.out + "".join(done.errors) and done.status == (said != "As expected")
+
+
 def test_nothing_is_recorded_unasked(server, tmp_path):
     assert not server.state()["recording"] and "no throw" in server.post("clips").json()["detail"]
     assert not (tmp_path / "recordings").exists()
@@ -52,9 +72,8 @@ def test_nothing_is_recorded_unasked(server, tmp_path):
     ],
 )
 def test_expect_takes_replays_own_lines_and_names_what_differs(hogeye, tmp_path, line, said):
-    video = next((Path(__file__).parents[1] / "recordings").glob("*.mkv"))
     (tmp_path / "throws").write_bytes(
-        f"\ufeff{hogeye('replay', video, '--json').out.strip()}\r\n{line}\r\n\r\n".encode()
+        f"\ufeff{hogeye('replay', RELEASED, '--json').out.strip()}\r\n{line}\r\n\r\n".encode()
     )
-    done = hogeye("replay", video, "--expect", tmp_path / "throws")
+    done = hogeye("replay", RELEASED, "--expect", tmp_path / "throws")
     assert done.status == 1 and said in done.out + "".join(done.errors)
