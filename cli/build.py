@@ -42,6 +42,10 @@ def simulate(
         Trial | None,
         typer.Option(help="Render games under a fixed 720p webcam instead, to evaluate on."),
     ] = None,
+    real_motion: Annotated[
+        Path | None,
+        typer.Option(metavar="FOLDER", help="Swap the dice in that folder's real videos for pigs instead."),
+    ] = None,
     json: JsonOption = False,
 ) -> None:
     """Render pictures of pigs, with exact labels."""
@@ -50,6 +54,7 @@ def simulate(
         from ..datasets.sim import dataset
         from ..datasets.sim.demo import write_demo
         from ..datasets.sim.film import simulate_films
+        from ..datasets.sim.real_motion import simulate_real_motion
         from ..datasets.sim.webcam import Games, simulate_games
 
     with progress_bars() as progress:
@@ -57,6 +62,8 @@ def simulate(
             claim(out, {"demo": seed})
             out /= "demo.mp4"
             write_demo(out, seed, progress)
+        elif real_motion:
+            simulate_real_motion(out, real_motion, seed, progress)
         elif webcam:
             write = simulate_films if webcam is Trial.FILMS else simulate_games
             write(out, Games(seed, webcam, tuple(backgrounds or ())), count, progress)

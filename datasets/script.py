@@ -6,7 +6,7 @@ from typing import Literal, Self
 from pydantic import BaseModel, ValidationError
 
 from ..core.errors import HogEyeError
-from ..core.files import read_within
+from ..core.files import read_within, replacing
 from ..rules.hogs import Contact, Place, Pose
 
 # From under a palm-down hand, from an open palm, or from out of view.
@@ -29,6 +29,10 @@ class Conditions(BaseModel):
     @property
     def is_low(self) -> bool:
         return self.tilt is not None and self.tilt >= LOW_CAMERA[0]
+
+    def loses(self, start: float, end: float | None = None) -> bool:
+        """Whether frames are missing at that time, or at any time from then until `end`."""
+        return any(first <= (start if end is None else end) and start < last for first, last in self.lost)
 
 
 class ScriptedHog(BaseModel):
@@ -72,6 +76,10 @@ class Script(BaseModel):
         if not script.acts or any(act.rest is not None and len(act.hogs) != 2 for act in script.acts):
             raise HogEyeError(f"{path}: a script needs at least one act, and two hogs for each throw")
         return script
+
+    def write_beside(self, video: Path) -> None:
+        with replacing(video.with_suffix(".json")) as unfinished:
+            unfinished.write_text(self.model_dump_json(indent=1))
 
 
 def films_in(folder: Path) -> list[Path]:

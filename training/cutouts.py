@@ -11,7 +11,7 @@ from ..datasets.sim.arrange import Litter, moved
 from ..datasets.sim.chance import Rng
 from ..datasets.sim.lighting import random_lighting
 from ..datasets.sim.mesh import Body
-from ..datasets.sim.scene import Camera
+from ..datasets.sim.scene import PinholeCamera
 from ..datasets.sim.sculpt import sculpt
 from ..datasets.sim.sprites import Sprite
 
@@ -30,7 +30,7 @@ class Cutouts:
 
         def sprite(body: Body, pixels: int, most_height: float) -> Sprite:
             body = moved(body, np.array([0, 0, most_height * rng.random() ** 3]))
-            camera = Camera.aimed(body.position, 700, rng.uniform(0, 0.85), 0, 700, (0, 0))
+            camera = PinholeCamera.aimed(body.position, 700, rng.uniform(0, 0.85), 0, 700, (0, 0))
             lighting = random_lighting(rng, lowest=20)
             return Sprite.of(body, camera, lighting, rng, pixels, gain=np.exp(rng.normal(0, 0.3)))
 

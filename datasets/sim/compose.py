@@ -19,7 +19,7 @@ from .lighting import random_lighting
 from .mesh import Body
 from .paint import plain
 from .render import render
-from .scene import Camera, Lamp, Lighting, Pig, Scene
+from .scene import Lamp, Lighting, Pig, PinholeCamera, Scene
 from .surfaces import Surface, printed_card, random_surface
 from .trays import random_floor, random_tray
 
@@ -36,7 +36,7 @@ def whole_view(
     length = log_uniform(rng, *pig_pixels)
     distance = max(70.0, max(size) * LENGTH / length * log_uniform(rng, 0.8, 3))
     roll = rng.normal(0, 0.1) if rng.random() < 0.6 else rng.uniform(0, 7)
-    camera = Camera.aimed(UP * 6, distance, _tilt(rng), roll, length * distance / LENGTH, size)
+    camera = PinholeCamera.aimed(UP * 6, distance, _tilt(rng), roll, length * distance / LENGTH, size)
     margin = np.minimum(length * 0.35, np.array(size) * 0.4)
     spots = camera.on_table(camera.rays(rng.uniform(margin, size - margin, (2, 2))))[0]
     litter, count = Litter(rng), rng.choice(3, p=(0.12, 0.18, 0.7))
@@ -54,7 +54,7 @@ def contact_view(rng: Rng, photos: Sequence[Path], size: int) -> Scene:
     """Two pigs that touch, or nearly do, with the picture centred on both."""
     pigs, contact, gap = _close_pair(Litter(rng), np.zeros(3))
     subject = pigs[0].body
-    camera = Camera.aimed(subject.centre, log_uniform(rng, 100, 600), _tilt(rng), 0, 1, (size, size))
+    camera = PinholeCamera.aimed(subject.centre, log_uniform(rng, 100, 600), _tilt(rng), 0, 1, (size, size))
     outlines = [camera.project(pig.body.points(every=7)) for pig in pigs]
     width = 1.3 * CROP_SIZE / Window.around_pair(outlines).linear[0, 0]
     camera = _zoomed(camera, subject, np.array(Box.around(np.vstack(outlines)).centre), width)
@@ -76,7 +76,7 @@ def close_up(rng: Rng, photos: Sequence[Path], size: int) -> Scene:
     elif kind < 0.96:
         decoys = [props.small_prop(rng)]
     subject = pigs[0].body if pigs else decoys[0] if decoys else litter.resting(origin).body
-    camera = Camera.aimed(subject.centre, log_uniform(rng, 75, 500), _tilt(rng), 0, 1, (size, size))
+    camera = PinholeCamera.aimed(subject.centre, log_uniform(rng, 75, 500), _tilt(rng), 0, 1, (size, size))
     box = Box.around(camera.project(subject.points(every=7)))
     camera = _zoomed(camera, subject, np.array(box.centre), CLOSE_UP_REACH * box.span)
     bare = Scene(camera, random_lighting(rng), [random_surface(rng, photos)], pigs, decoys, contact, gap)
@@ -100,9 +100,9 @@ def pose_view(rng: Rng, photos: Sequence[Path], size: int) -> Scene:
     tilt, subject = np.arccos(rng.uniform(np.cos(lowest), 1)), pigs[0].body
     distance = log_uniform(rng, 70, 500)
     roll = levelling_turn(
-        Camera.aimed(subject.centre, distance, tilt, 0, 1, (size, size)).rotation @ subject.rotation
+        PinholeCamera.aimed(subject.centre, distance, tilt, 0, 1, (size, size)).rotation @ subject.rotation
     )
-    camera = Camera.aimed(subject.centre, distance, tilt, roll, 1, (size, size))
+    camera = PinholeCamera.aimed(subject.centre, distance, tilt, roll, 1, (size, size))
     centre, radius = cv2.minEnclosingCircle(camera.project(subject.points(every=7)).astype(np.float32) * 1000)
     camera = _zoomed(camera, subject, np.array(centre) / 1000, 2 * radius / 1000 * POSE_VIEW_REACH)
     # Tables are mostly plain, and only there can a shadow be read.
@@ -111,7 +111,7 @@ def pose_view(rng: Rng, photos: Sequence[Path], size: int) -> Scene:
     return furnish(bare, rng, photos, busyness=0.15) if rng.random() < 0.5 else bare
 
 
-def _zoomed(camera: Camera, subject: Body, centre: Array, width: float) -> Camera:
+def _zoomed(camera: PinholeCamera, subject: Body, centre: Array, width: float) -> PinholeCamera:
     """From a camera of focal length 1, one whose picture is the square of `width` around `centre`."""
     size = camera.size[0]
     aim = camera.rotation[:2].T @ (centre - size / 2) * np.linalg.norm(camera.position - subject.centre)
@@ -170,7 +170,7 @@ def _clearance(first: Body, second: Body) -> float:
     )
 
 
-def hides(obstacle: Body, pig: Body, camera: Camera) -> bool:
+def hides(obstacle: Body, pig: Body, camera: PinholeCamera) -> bool:
     points = pig.points(every=60).astype(np.float32)
     return len(obstacle.blocks(points, unit(camera.position - points).astype(np.float32))) > 0.35 * len(
         points
@@ -186,7 +186,7 @@ def _drawings() -> list[Array]:
     for _ in range(40):
         pig = Litter(rng).resting(np.zeros(3))
         pig = replace(pig, body=replace(pig.body, paint=plain(np.ones(3))))
-        camera = Camera.aimed(pig.body.centre, 200, rng.uniform(0.7, 1.4), 0, 660, (110, 82))
+        camera = PinholeCamera.aimed(pig.body.centre, 200, rng.uniform(0.7, 1.4), 0, 660, (110, 82))
         drawn = render(Scene(camera, lighting, [table], [pig], []), rng)
         drawings.append((np.clip(drawn.light[..., 0] * 200 + 55, 0, 255) * drawn.owner).astype(np.uint8))
     return drawings

@@ -18,7 +18,7 @@ from .camera_faults import tone
 from .chance import Rng
 from .paint import linear, plain
 from .render import render
-from .scene import Camera, Lamp, Lighting, Pig, Scene
+from .scene import Lamp, Lighting, Pig, PinholeCamera, Scene
 from .sculpt import sculpt
 from .surfaces import Surface, wood
 from .trays import Make, built
@@ -78,7 +78,7 @@ def tumbling(pig: Pig, came_from: Array, spin: Array, to_go: float) -> Pig:
 
 def felt_tray(rng: Rng, oversample: float = _OVERSAMPLE) -> Scene:
     width, height = (round(side * oversample) for side in _SIZE)
-    camera = Camera.aimed(UP * 4, 300, np.radians(28), 0, width * 1.1, (width, height))
+    camera = PinholeCamera.aimed(UP * 4, 300, np.radians(28), 0, width * 1.1, (width, height))
     floor = np.array([(-92, -52), (92, -52), (92, 56), (-92, 56)]) @ turn_about_z(0.03)[:2, :2]
     felt = cv2.cvtColor(rng.normal(205, 7, (512, 512)).astype(np.uint8), cv2.COLOR_GRAY2RGB)
     surfaces = [

@@ -74,7 +74,7 @@ class Feed:
         return Box.around(self.pixels_of(ideal, time).round(1))
 
     def loses(self, time: float) -> bool:
-        return any(start <= time < end for start, end in self._conditions.lost)
+        return self._conditions.loses(time)
 
     def _through_lens(self, picture: Array, shift: Array) -> Array:
         if not np.array_equal(shift, np.eye(2, 3)):

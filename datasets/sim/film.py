@@ -9,7 +9,6 @@ from typing import Self
 import numpy as np
 
 from ...core.cores import side_by_side
-from ...core.files import replacing
 from ...core.frames import Frame
 from ...core.geometry import unit
 from ...core.progress import Progress, silent
@@ -71,9 +70,9 @@ def simulate_films(folder: Path, games: Games, throws: int, progress: Progress =
 
     def write(first: int) -> int:
         number, last = first // _THROWS_IN_A_FILM, min(first + _THROWS_IN_A_FILM, throws)
-        if not (script := folder / f"game{number:03}.json").exists():
+        if not (video := folder / f"game{number:03}.mp4").with_suffix(".json").exists():
             film = Film(np.random.default_rng([games.seed, number]), photos, setup=Setup.dealt(number))
-            film.write(script, last - first)
+            film.write(video, last - first)
         return last
 
     with side_by_side(write, range(0, throws, _THROWS_IN_A_FILM)) as written:
@@ -107,11 +106,10 @@ class Film:
         self._dropping, self._tossing = Hand(self._set, rng, "under"), Hand(self._set, rng, "open")
         self._last_of_both: PlannedThrow | None = None
 
-    def write(self, script: Path, throws: int) -> None:
-        """The video goes beside the script."""
-        write_video(script.with_suffix(".mp4"), self.frames(self._random_acts(throws)), "ultrafast")
-        with replacing(script) as unfinished:
-            unfinished.write_text(self.script.model_dump_json(indent=1))
+    def write(self, video: Path, throws: int) -> None:
+        """The script goes beside the video."""
+        write_video(video, self.frames(self._random_acts(throws)), "ultrafast")
+        self.script.write_beside(video)
 
     def frames(self, acts: Iterable[str]) -> Iterator[Frame]:
         """The script is whole once they have run out."""
@@ -193,7 +191,7 @@ class Film:
         film, scene = self._set, self._set.stage.scene
         points = pig.body.points(every=60).astype(np.float32)
         pixels = film.feed.pixels_of(film.pixel_of(points), film.time)
-        shown = ((pixels > 0) & (pixels < SIZE)).all(axis=1)
+        shown = np.asarray(((pixels > 0) & (pixels < SIZE)).all(axis=1))
         for obstacle in [*scene.props, *others]:
             shown[obstacle.blocks(points, unit(scene.camera.position - points).astype(np.float32))] = False
         return round(float(shown.mean()), 2)

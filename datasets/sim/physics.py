@@ -19,7 +19,7 @@ from .chance import Rng
 from .mesh import Body
 from .scene import Pig
 from .sculpt import Sculpt
-from .trays import Tray, widened
+from .trays import TrayBody, widened
 
 mujoco: Any = _mujoco  # it has no type stubs
 mujoco.set_mju_user_warning(lambda _: None)  # or it writes a log file; `_simulated` checks for itself
@@ -67,7 +67,7 @@ class Flight:
 
 
 class Physics:
-    def __init__(self, litter: Litter, tray: Tray | None, rng: Rng) -> None:
+    def __init__(self, litter: Litter, tray: TrayBody | None, rng: Rng) -> None:
         self._litter, self._tray, self._pieces = litter, tray, _pieces(litter.shape)
         self._friction, self._damping = rng.uniform(0.5, 0.9), rng.uniform(0.2, 0.4)
         self._model = self._built(_wall_pieces(tray) if tray else [])
@@ -186,7 +186,7 @@ def _pieces(shape: Sculpt) -> list[Array]:
     return [points[owners == group][ConvexHull(points[owners == group]).vertices] for group in set(groups)]
 
 
-def _wall_pieces(tray: Tray) -> list[Array]:
+def _wall_pieces(tray: TrayBody) -> list[Array]:
     thickness, under = max(tray.thickness, 5), np.full(len(tray.floor), -5)
     feet, back = np.pad(tray.floor, ((0, 0), (0, 1))), widened(tray.floor, thickness)
     outer = tray.mouth + np.pad(back - tray.floor, ((0, 0), (0, 1)))

@@ -9,11 +9,11 @@ from ...core.geometry import Array, Box, turn_about_z, unit
 from ...rules.hogs import Contact, Pose
 from .mesh import Body
 from .surfaces import Surface
-from .trays import Tray
+from .trays import TrayBody
 
 
 @dataclass(frozen=True, eq=False)
-class Camera:
+class PinholeCamera:
     position: Array
     rotation: Array  # from the table's frame to the camera's
     focal: float
@@ -86,11 +86,13 @@ class Pig:
 
 @dataclass(frozen=True, eq=False)
 class Scene:
-    camera: Camera
+    camera: PinholeCamera
     lighting: Lighting
     surfaces: list[Surface]  # the table, then what lies on it
     pigs: list[Pig]
     props: list[Body]
     contact: Contact = Contact.APART
     gap: float | None = None
-    trays: tuple[Tray, ...] = ()  # that could be the pigpen. Their linings and walls are in the lists above.
+    trays: tuple[
+        TrayBody, ...
+    ] = ()  # that could be the pigpen. Their linings and walls are in the lists above.

@@ -12,7 +12,7 @@ from .camera_faults import tone
 from .chance import Rng
 from .mesh import Body
 from .render import render
-from .scene import Camera, Lighting, Scene
+from .scene import Lighting, PinholeCamera, Scene
 from .surfaces import Surface
 
 _GREY = 0.3
@@ -29,7 +29,7 @@ class Sprite:
     def of(
         cls,
         body: Body,
-        camera: Camera,
+        camera: PinholeCamera,
         lighting: Lighting,
         rng: Rng,
         pixels: int,

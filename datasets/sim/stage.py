@@ -18,10 +18,10 @@ from .compose import hides
 from .lighting import random_lighting
 from .mesh import Body
 from .render import render
-from .scene import Camera, Pig, Scene
+from .scene import Pig, PinholeCamera, Scene
 from .sculpt import sculpt
 from .surfaces import random_surface
-from .trays import Tray, random_floor, random_make, random_tray
+from .trays import TrayBody, random_floor, random_make, random_tray
 
 SIZE = (1280, 720)
 PIG_PIXELS = (40, 120)
@@ -53,7 +53,7 @@ class Stage:
         focal, tilt = SIZE[0] * log_uniform(rng, 0.6, 1.15), np.radians(rng.uniform(least_tilt, most_tilt))
         # A low camera stands on the table, so it is upright.
         roll = rng.normal(0, 0.07) if rng.random() < 0.8 or least_tilt else rng.uniform(0, 7)
-        camera = Camera.aimed(np.zeros(3), focal * LENGTH / pig_pixels, tilt, roll, focal, SIZE)
+        camera = PinholeCamera.aimed(np.zeros(3), focal * LENGTH / pig_pixels, tilt, roll, focal, SIZE)
         table, trays = random_surface(rng, photos, unseen=True), ()
         if rng.random() < tray_share:
             floor = random_floor(rng, rng.uniform(80, 170))
@@ -71,7 +71,7 @@ class Stage:
         return cls(scene, litter, pig_pixels, Exposure.chosen_for(light, rng), light)
 
     @property
-    def tray(self) -> Tray | None:
+    def tray(self) -> TrayBody | None:
         return self.scene.trays[0] if self.scene.trays else None
 
     @cached_property
@@ -140,7 +140,7 @@ class Stage:
         picture[place] = cv2.blendLinear(patch, picture[place], share, 1 - share)
 
 
-def _fits(floor: Array, camera: Camera) -> bool:
+def _fits(floor: Array, camera: PinholeCamera) -> bool:
     """With its wall, and wide enough for two pigs to land in."""
     rim = np.column_stack(
         [floor * (1 + 15 / np.linalg.norm(floor, axis=1))[:, None], np.full(len(floor), 25)]

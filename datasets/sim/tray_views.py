@@ -11,9 +11,9 @@ from ...core.geometry import Array, turn_about_z, unit
 from .chance import Rng, log_uniform
 from .lighting import random_lighting
 from .mesh import Body, Mesh
-from .scene import Camera, Scene
+from .scene import PinholeCamera, Scene
 from .surfaces import Surface, random_surface
-from .trays import Make, Tray, random_floor, random_make, random_tray, widened
+from .trays import Make, TrayBody, random_floor, random_make, random_tray, widened
 
 
 def tray_view(rng: Rng, photos: Sequence[Path], size: tuple[int, int]) -> Scene:
@@ -56,11 +56,11 @@ def _shallow(rng: Rng) -> Make:
     return Make(height, height * rng.uniform(0, 0.6), rng.uniform(1, 4), moulded=rng.random() < 0.7)
 
 
-def _camera(rng: Rng, radius: float, size: tuple[int, int]) -> Camera:
+def _camera(rng: Rng, radius: float, size: tuple[int, int]) -> PinholeCamera:
     focal, width = max(size) * log_uniform(rng, 0.75, 2), 2 * radius / rng.uniform(0.4, 1.12)
     tilt = np.radians(rng.uniform(0, 55) if rng.random() < 0.65 else rng.uniform(0, 10))
     target = np.append(rng.normal(0, 0.07 * width, 2), 0)
-    return Camera.aimed(target, focal * width / max(size), tilt, rng.normal(0, 0.15), focal, size)
+    return PinholeCamera.aimed(target, focal * width / max(size), tilt, rng.normal(0, 0.15), focal, size)
 
 
 def _flat(rng: Rng, photos: Sequence[Path], outline: Array, beyond: float | None = None) -> Surface:
@@ -70,7 +70,7 @@ def _flat(rng: Rng, photos: Sequence[Path], outline: Array, beyond: float | None
     return random_surface(rng, photos, photo_share=0.7).cut(outline)
 
 
-def _compartments(rng: Rng, photos: Sequence[Path], radius: float) -> list[Tray]:
+def _compartments(rng: Rng, photos: Sequence[Path], radius: float) -> list[TrayBody]:
     make, turn = Make(rng.uniform(12, 35), 0, rng.uniform(3, 10)), turn_about_z(rng.uniform(0, 7))[:2, :2]
     cut, depth, seed = rng.uniform(0, 0.7) * radius, rng.uniform(0.55, 0.9) * radius, rng.integers(2**31)
     return [
@@ -84,7 +84,7 @@ def _compartments(rng: Rng, photos: Sequence[Path], radius: float) -> list[Tray]
     ]
 
 
-def _around(inner: Tray, rng: Rng, photos: Sequence[Path]) -> Tray:
+def _around(inner: TrayBody, rng: Rng, photos: Sequence[Path]) -> TrayBody:
     """A moat for spare dice, or a larger tray that the pen stands in."""
     if rng.random() < 0.5:
         floor = widened(inner.mouth[:, :2], inner.thickness + rng.uniform(15, 35))
@@ -103,7 +103,7 @@ def _closed_box(rng: Rng, photos: Sequence[Path], outline: Array) -> Body:
     return Body(mesh, random_surface(rng, photos, photo_share=0.85).paint(1))
 
 
-def _clear_of(floor: Array, trays: Sequence[Tray], rng: Rng) -> Array:
+def _clear_of(floor: Array, trays: Sequence[TrayBody], rng: Rng) -> Array:
     """Where another thing can stand beside the first tray."""
     if not trays:
         return rng.normal(0, 50, 2)

@@ -19,7 +19,7 @@ _ROUND = 40  # corners
 
 
 @dataclass(frozen=True, eq=False)
-class Tray:
+class TrayBody:
     floor: Array  # its corners on the table, anticlockwise
     mouth: Array  # the wall's inner top edge: a corner above each of the floor's
     lining: Surface
@@ -92,7 +92,7 @@ def random_make(rng: Rng, floor: Array) -> Make:
 
 def random_tray(
     rng: Rng, photos: Sequence[Path], floor: Array, make: Make | None = None, lining: Surface | None = None
-) -> Tray:
+) -> TrayBody:
     """Most are lined with plain felt or plastic, and the wall is often of the same stuff."""
     make = make or random_make(rng, floor)
     lining = (lining or random_surface(rng, photos if rng.random() < 0.4 else (), dark_share=0.3)).cut(floor)
@@ -107,7 +107,7 @@ def random_tray(
 
 def built(
     floor: Array, make: Make, lining: Surface, inner: Paint, top: Paint, outer: Paint, rng: Rng
-) -> Tray:
+) -> TrayBody:
     height, flare, edge = make.height, make.flare, make.flare + make.thickness + make.lip
     rising = [(0, 0), (flare * 0.3, height * 0.3), (flare, height)]
     if make.moulded:
@@ -139,7 +139,7 @@ def built(
         return over(colours, rim, (points[:, 2] - height + 0.3) * 9)
 
     gloss = rng.random() ** 2 * (0.9 if make.moulded else 0.2)
-    return Tray(floor, mouth, lining, Body(mesh, paint, gloss=gloss), make.thickness + make.lip)
+    return TrayBody(floor, mouth, lining, Body(mesh, paint, gloss=gloss), make.thickness + make.lip)
 
 
 def widened(floor: Array, by: float) -> Array:

@@ -1,11 +1,15 @@
 import json
+from itertools import islice
 
 import cv2
 import numpy as np
 import pytest
 
+from hogeye.core.video import Video
+from hogeye.core.video_writing import write_video
 from hogeye.datasets import yolo
 from hogeye.rules.hogs import Pose
+from hogeye.vision.capture.sources import DEMO_CLIP
 
 # Markup, in a name that every file system takes.
 MISLABELLED = "wrong &lt;b&gt; 'ö'"
@@ -71,3 +75,34 @@ def test_simulated_games_are_read_as_play_would(hogeye, tmp_path):
     hogeye("simulate", tmp_path / "games", "--webcam", "equal", "--count", 12, "--seed", 1)
     [figures] = hogeye("evaluate", tmp_path / "games", "--fixed-camera", "--json").json
     assert (figures["pigs"], figures["pictures_right"]) == (24, 1)
+
+
+@pytest.fixture
+def films(tmp_path):
+    """The demo's first seconds, with a script that has its one throw wrong."""
+    folder = tmp_path / "films"
+    folder.mkdir()
+    write_video(folder / "a.mp4", islice(Video.from_file(DEMO_CLIP).frames(), 110), "ultrafast")
+    hogs = [{"pose": pose, "place": "inside", "thrown": True} for pose in ("trotter", "side")]
+    act = {"kind": MISLABELLED, "start": 0, "rest": 2.5, "hogs": hogs}
+    (folder / "a.json").write_text(json.dumps({"rate": 30, "acts": [act]}))
+    return folder
+
+
+def test_films_are_followed_and_their_faults_shown(hogeye, films, tmp_path, page):
+    out = hogeye("evaluate", films, "--out", tmp_path / "report").out
+    assert "wrong and sure: which side is up" in out
+    figures = json.loads((tmp_path / "report/summary.json").read_text())
+    assert (figures["throws"], figures["wrong_and_sure"], figures["per_game"]["sus"]["no_tap"]) == (1, 1, 1)
+    page.set_content((tmp_path / "report/failures.html").read_text("utf-8"))
+    [caption] = page.locator("figcaption").all_inner_texts()
+    assert MISLABELLED in caption and "side_dot" in caption
+    assert page.evaluate("document.images[0].naturalWidth") > 0
+
+
+@pytest.mark.parametrize("script", ["{", "[]", '{"rate": 30}', '{"rate": 30, "acts": [{"kind": "both"}]}'])
+def test_a_bad_script_gets_one_line(hogeye, films, script):
+    (films / "a.json").write_text(script)
+    done = hogeye("evaluate", films, "--json")
+    assert (done.status, done.json, len(done.errors)) == (1, [], 1)
+    assert "a.json" in done.errors[0]

@@ -7,7 +7,7 @@ import pytest
 from hogeye.core.geometry import view_turn
 from hogeye.core.pig import RESTING_UP
 from hogeye.datasets.sim import arrange
-from hogeye.datasets.sim.scene import Camera
+from hogeye.datasets.sim.scene import PinholeCamera
 from hogeye.datasets.sim.sculpt import sculpt
 from hogeye.models.contact_network import Meeting
 from hogeye.models.crop_network import Segmentation
@@ -18,7 +18,7 @@ from hogeye.vision.pigs.shape_fit import FittedShape, Lens, gap_between
 from hogeye.vision.scene.plane import Plane, PoseEvidence
 
 SIZE = (1280, 720)
-CAMERA = Camera.aimed(np.array([30.0, 10, 0]), 250, np.radians(45), 0, 960, SIZE)
+CAMERA = PinholeCamera.aimed(np.array([30.0, 10, 0]), 250, np.radians(45), 0, 960, SIZE)
 UNDECIDED = np.array([0.5, 0.5, 0])
 
 

@@ -1,25 +1,57 @@
-"""Small simulated games, with physical throws."""
+"""Short films, simulated and with real motion, marked as `hogeye evaluate` marks them."""
+
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
-from hogeye.datasets.sim.film import Film
-from hogeye.training.evaluation.film_marks import ReplayedThrow, mark_film
+from hogeye.datasets.sim import real_motion
+from hogeye.datasets.sim.film import Film, Setup
+from hogeye.training.evaluation.film_marks import Fault, mark_film
 from hogeye.vision.throws.follower import ThrowFollower
 from hogeye.vision.throws.replay import final_throws
 
 
+def followed(reader, script, frames):
+    lines = [throw.as_json("") for throw in final_throws(frames, ThrowFollower(reader))]
+    return mark_film(script, lines)
+
+
+def faults(marks):
+    """A distraction may give an unsure throw, as the rulings ask where pigs turn up from under a hand."""
+    return [mark.as_json() for mark in marks if mark.fault not in (None, Fault.FALSE_UNSURE_THROW)]
+
+
 @pytest.mark.parametrize(
-    ("seed", "rate", "acts"),
+    ("seed", "rate", "setup", "acts"),
     [
-        (0, 10, ["place", "both", "dice", "repeat", "light", "one"]),
-        (1, 30, ["staggered", "bump", "topple", "palm"]),
-        (2, 60, ["shadow", "both", "turn"]),
+        (0, 10, Setup(distortion=True), ["place", "both", "dice", "repeat", "light", "one"]),
+        (1, 30, Setup(), ["staggered", "bump", "topple"]),
+        (2, 15, Setup(low=True, tray=False), ["both", "turn", "one", "palm", "both"]),
+        (3, 10, Setup(bands=True, mirror=True), ["both", "shadow", "both"]),
+        (4, 15, Setup(sway=True, lost_frames=True), ["both", "scoop", "both"]),
     ],
 )
-def test_each_throw_counts_once_and_nothing_else_does(reader, seed, rate, acts):
-    film = Film(np.random.default_rng(seed), [], rate)
-    throws = final_throws(film.frames(acts), ThrowFollower(reader))
-    marks = mark_film(film.script, [ReplayedThrow(**throw.as_json("")) for throw in throws])
-    assert [mark.fault for mark in marks] == [None] * len(acts)
-    assert all(mark.thrown_right for mark in marks if mark.throws)
+def test_each_throw_needs_no_tap_and_nothing_else_is_a_sure_throw(reader, seed, rate, setup, acts):
+    film = Film(np.random.default_rng(seed), [], rate, setup)
+    marks = followed(reader, film.script, film.frames(acts))
+    assert len(marks) == len(acts) and faults(marks) == []
+
+
+@pytest.fixture(scope="module")
+def real_film(real):
+    """Two throws from out of view, and a real hand that picks up the first."""
+    script, frames = real_motion.swapped(real, real_motion.VIDEOS[0], real_motion.pig_photos(real, 0))
+    return script, list(frames)
+
+
+@pytest.mark.parametrize("form", real_motion.FORMS)
+def test_real_throws_are_right_and_none_is_extra(reader, real_film, form):
+    marks = followed(reader, *real_motion.in_form(form, real_film[0], iter(real_film[1]), 0))
+    assert [mark.fault for mark in marks] == [None] * 3
+
+
+def test_a_real_toss_from_the_palm_is_right(reader, real):
+    video = replace(real_motion.VIDEOS[1], repeats=1)
+    marks = followed(reader, *real_motion.swapped(real, video, real_motion.pig_photos(real, 0)))
+    assert [mark.fault for mark in marks] == [None] * 2

@@ -7,7 +7,7 @@ from hogeye.core.geometry import Box
 from hogeye.core.pig import MIDDLE
 from hogeye.core.tray import Tray
 from hogeye.datasets.sim import arrange, trays
-from hogeye.datasets.sim.scene import Camera
+from hogeye.datasets.sim.scene import PinholeCamera
 from hogeye.datasets.sim.sculpt import sculpt
 from hogeye.rules.hogs import Place, Pose
 from hogeye.vision.pigs.place import WallGap
@@ -26,7 +26,10 @@ FLOOR = np.array([(80, 50), (-80, 50), (-80, -50), (80, -50)], float)
     [(14, Place.INSIDE, Place.INSIDE), (0, Place.INSIDE, Place.WALL), (-45, Place.ESCAPED, Place.ESCAPED)],
 )
 def test_a_pig_is_placed_against_any_wall_from_any_slant(tilt, flare, heading, gap, if_flat, if_propped):
-    rng, camera = np.random.default_rng(0), Camera.aimed(np.zeros(3), 350, np.radians(tilt), 0, 1000, SIZE)
+    rng, camera = (
+        np.random.default_rng(0),
+        PinholeCamera.aimed(np.zeros(3), 350, np.radians(tilt), 0, 1000, SIZE),
+    )
     tray = trays.random_tray(rng, [], FLOOR, trays.Make(22, flare, 3))
     pig = arrange.Litter(rng, sculpt(0)).resting(np.multiply(heading, (50, 20, 0)), Pose.TROTTER).body
     for _ in range(6):

@@ -6,7 +6,7 @@ from hogeye.core.geometry import unit, view_turn
 from hogeye.datasets.sim.arrange import Litter
 from hogeye.datasets.sim.camera_faults import tone
 from hogeye.datasets.sim.render import render
-from hogeye.datasets.sim.scene import Camera, Lamp, Lighting, Scene
+from hogeye.datasets.sim.scene import Lamp, Lighting, PinholeCamera, Scene
 from hogeye.datasets.sim.sculpt import sculpt
 from hogeye.datasets.sim.surfaces import Surface
 from hogeye.rules.hogs import Pose
@@ -18,7 +18,7 @@ LOOKALIKES = [Pose.SNOUTER, Pose.LEANING_JOWLER]
 def odds_of_the_truth(pose, seed, shadows):
     rng = np.random.default_rng(seed)
     pig = Litter(rng, sculpt(0), odd_share=0).resting(np.zeros(2), pose)
-    camera = Camera.aimed(pig.body.centre, 150, np.radians(20), 0, 480, (320, 240))
+    camera = PinholeCamera.aimed(pig.body.centre, 150, np.radians(20), 0, 480, (320, 240))
     lamp = Lamp(unit(np.array([0.7, 0.2, 0.7])), np.full(3, 0.6), 0.03)
     table = Surface(np.full((2, 2, 3), 220, np.uint8), np.eye(3)[:2], np.ones(3))
     drawn = render(Scene(camera, Lighting([lamp], np.full(3, 0.2)), [table], [pig], []), rng)

@@ -14,7 +14,7 @@ from hogeye.core.tray_choice import FIND_IT, NO_TRAY
 from hogeye.core.video import Video
 from hogeye.datasets.sim import props
 from hogeye.datasets.sim.lighting import random_lighting
-from hogeye.datasets.sim.scene import Camera
+from hogeye.datasets.sim.scene import PinholeCamera
 from hogeye.datasets.sim.sprites import Sprite
 from hogeye.rules.hogs import Place, Pose
 from hogeye.vision.capture.sources import DEMO_CLIP
@@ -39,9 +39,9 @@ def kit(reader):
             pigs[hog.pose] = Sprite(layers, np.eye(3)[:2]).moved(np.negative(hog.box.centre))
     rng = np.random.default_rng(3)
     hand = props.hand(rng)
-    camera = Camera.aimed(hand.position, 500, 0, 0, 1000, (0, 0))
+    camera = PinholeCamera.aimed(hand.position, 500, 0, 0, 1000, (0, 0))
     heading = camera.rotation[:2] @ hand.rotation[:, 0]
-    camera = Camera.aimed(hand.position, 500, 0, -np.pi / 2 - np.arctan2(*heading[::-1]), 1000, (0, 0))
+    camera = PinholeCamera.aimed(hand.position, 500, 0, -np.pi / 2 - np.arctan2(*heading[::-1]), 1000, (0, 0))
     return SimpleNamespace(
         reader=reader, table=empty, pigs=pigs, hand=Sprite.of(hand, camera, random_lighting(rng), rng, 300)
     )

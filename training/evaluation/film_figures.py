@@ -117,6 +117,7 @@ def _conditions_of(mark: MarkedAct) -> Iterator[str]:
         yield "lens: distorted"
     if conditions.tray is not None:
         yield "pen: tray" if conditions.tray else "pen: open table"
+    yield "at rest: a pig hidden" if mark.hides_a_pig else "at rest: none hidden"
     if mark.act.style:
         yield f"style: {mark.act.style}"
     yield from (f"throw: {mark.act.kind}", f"rate: {mark.script.rate}")

@@ -10,7 +10,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from ...core.geometry import Box
-from ...datasets.script import Act, Conditions, Script, ScriptedHog
+from ...datasets.script import Act, Script, ScriptedHog
 from ...rules.hogs import Contact, Hog, Landing, Place, Pose
 from ...rules.points import SIDES, pile_in
 from .wall_figures import WallCall
@@ -78,6 +78,11 @@ class MarkedAct:
         return self.act.rest is not None
 
     @property
+    def hides_a_pig(self) -> bool:
+        """Whether one that is still in play ends up largely behind a wall or the picture's edge."""
+        return any(hog.place is not Place.ESCAPED and hog.shown < _LEAST_SHOWN for hog in self.act.hogs)
+
+    @property
     def fault(self) -> Fault | None:
         if not self.is_throw:
             if not self.throws:
@@ -120,8 +125,7 @@ class MarkedAct:
             case Fault.WRONG_AND_SURE:
                 return self.error
             case Fault.ASKED:
-                hidden = any(0 < hog.shown < _LEAST_SHOWN for hog in self.act.hogs)
-                notes = ["wrong" if self.error else "right", *["a pig partly hidden"] * hidden]
+                notes = ["wrong" if self.error else "right", *["a pig hidden"] * self.hides_a_pig]
                 return f"{' and '.join(self.throws[0].asks_about)} ({', '.join(notes)})"
             case _:
                 return self.act.kind
@@ -133,7 +137,7 @@ class MarkedAct:
         if rest is None or len(self.throws) != 1 or (act.uncovered or rest) > rest:
             return None
         in_view = all(hog.pose and hog.shown >= _LEAST_SHOWN for hog in act.hogs)
-        frozen = _loses_frames(self.script.conditions, rest, rest + SOON)
+        frozen = self.script.conditions.loses(rest, rest + SOON)
         return self.throws[0].time - rest if in_view and not frozen else None
 
     @property
@@ -160,7 +164,7 @@ class MarkedAct:
         act, thrown = self.act, [hog for hog in self.act.hogs if hog.thrown]
         if not any(hog.pose for hog in thrown):
             return "landed out of view"
-        if _loses_frames(self.script.conditions, act.start, (act.rest or 0) + SOON):
+        if self.script.conditions.loses(act.start, (act.rest or 0) + SOON):
             return "lost frames"
         if all(hog.flight_seen is not None and hog.flight_seen < _LEAST_FLIGHT for hog in thrown):
             return "flight hidden, one pig" if len(thrown) == 1 else "flight hidden, both pigs"
@@ -219,7 +223,3 @@ def _is_late_verdict(throw: ReplayedThrow, before: MarkedAct, now: Act) -> bool:
         return False
     seen = [hog for hog in throw.hogs if hog.box]
     return not seen or any(_on_its_spot(hog, before.act.hogs) for hog in seen)
-
-
-def _loses_frames(conditions: Conditions, start: float, end: float) -> bool:
-    return any(first < end and last > start for first, last in conditions.lost)
