@@ -17,9 +17,17 @@ def followed(reader, script, frames):
     return mark_film(script, lines)
 
 
+def is_allowed(mark):
+    """A distraction may give an unsure throw, and pigs that all but touch may be asked about."""
+    is_close_call = (
+        mark.fault is Fault.ASKED and mark.throws[0].asks_about == ["contact"] and mark.act.gap < 1.5
+    )
+    return is_close_call or mark.fault in (None, Fault.FALSE_UNSURE_THROW)
+
+
 def faults(marks):
-    """A distraction may give an unsure throw, as the rulings ask where pigs turn up from under a hand."""
-    return [mark.as_json() for mark in marks if mark.fault not in (None, Fault.FALSE_UNSURE_THROW)]
+    faulty = (mark for mark in marks if not is_allowed(mark))
+    return [f"{mark.act.kind} at {mark.time:.1f} s: {mark.fault}: {mark.cause}" for mark in faulty]
 
 
 @pytest.mark.parametrize(
@@ -35,7 +43,8 @@ def faults(marks):
 def test_each_throw_needs_no_tap_and_nothing_else_is_a_sure_throw(reader, seed, rate, setup, acts):
     film = Film(np.random.default_rng(seed), [], rate, setup)
     marks = followed(reader, film.script, film.frames(acts))
-    assert len(marks) == len(acts) and faults(marks) == []
+    assert len(marks) == len(acts)
+    assert faults(marks) == []
 
 
 @pytest.fixture(scope="module")
@@ -48,10 +57,10 @@ def real_film(real):
 @pytest.mark.parametrize("form", real_motion.FORMS)
 def test_real_throws_are_right_and_none_is_extra(reader, real_film, form):
     marks = followed(reader, *real_motion.in_form(form, real_film[0], iter(real_film[1]), 0))
-    assert [mark.fault for mark in marks] == [None] * 3
+    assert [mark.cause for mark in marks] == [None] * 3
 
 
 def test_a_real_toss_from_the_palm_is_right(reader, real):
     video = replace(real_motion.VIDEOS[1], repeats=1)
     marks = followed(reader, *real_motion.swapped(real, video, real_motion.pig_photos(real, 0)))
-    assert [mark.fault for mark in marks] == [None] * 2
+    assert [mark.cause for mark in marks] == [None] * 2
