@@ -22,6 +22,7 @@ from hogeye.vision.throws.follower import Phase, ThrowFollower
 from hogeye.vision.throws.replay import final_throws
 
 LEFT, RIGHT = (Pose.SIDE, 300, 220), (Pose.TROTTER, 480, 250)
+MOVED = (Pose.RAZORBACK, 330, 160)
 OUTSIDE, AWAY = (Pose.RAZORBACK, 50, 120), (400, 900)
 
 
@@ -151,12 +152,15 @@ def shaken(picture, share):
     return np.roll(picture, round(45 * share + 20 * (1 - share) * np.sin(20 * share)), axis=1)
 
 
+def set_down(film, seconds=0.4):
+    film.pick_up(LEFT, RIGHT).reach(MOVED[1:], [MOVED], seconds).wait(0.2)
+    return film.reach((520, 290), [MOVED, (Pose.SIDE_DOT, 520, 290)], seconds)
+
+
 NO_THROWS = {
     "turned": lambda film: film.reach(RIGHT[1:], [LEFT, (Pose.RAZORBACK, 484, 250)]),
-    "placed": lambda film: film.pick_up(RIGHT).reach((400, 170), [LEFT, (Pose.RAZORBACK, 400, 170)]),
-    "placed slowly": lambda film: film.pick_up(RIGHT).reach(
-        (400, 170), [LEFT, (Pose.RAZORBACK, 400, 170)], 4
-    ),
+    "set down one at a time": lambda film: set_down(film),
+    "set down slowly": lambda film: set_down(film, seconds=2),
     "in a palm": lambda film: film.pick_up(LEFT, RIGHT).wait(
         2.5,
         hand=lambda share: between(AWAY, (400, 220))(min(1, 5 * share, 5 - 5 * share)),
@@ -175,6 +179,84 @@ NO_THROWS = {
 def test_what_is_no_throw_changes_nothing(thrown, name):
     [throw] = NO_THROWS[name](thrown).wait(0.7).throws()
     assert hogs(throw) == BOTH_THROWN and throw.time < 1.3
+
+
+def is_unsure(throw):
+    return any(doubt.about == "throw" for doubt in throw.reading.doubts)
+
+
+@pytest.mark.parametrize(("apart", "unsure"), [(75, True), (170, False)])
+def test_two_pigs_from_under_one_hand_are_a_throw_unsure_if_side_by_side(thrown, apart, unsure):
+    pigs = [(Pose.RAZORBACK, 400, 300 - apart), (Pose.SIDE_DOT, 400, 300)]
+    first, second = thrown.pick_up(LEFT, RIGHT).reach((400, 190), pigs).wait(0.5).throws()
+    assert hogs(second) == {(pose, Place.INSIDE, True) for pose, *_ in pigs}
+    assert (is_unsure(first), is_unsure(second)) == (False, unsure)
+
+
+def test_one_pig_from_under_a_hand_is_an_unsure_throw(thrown):
+    _, second = thrown.pick_up(RIGHT).reach((420, 170), [LEFT, (Pose.RAZORBACK, 420, 170)]).wait(0.5).throws()
+    assert hogs(second) == {(Pose.SIDE, Place.INSIDE, False), (Pose.RAZORBACK, Place.INSIDE, True)}
+    assert is_unsure(second)
+
+
+def test_an_escaped_pig_that_is_fetched_back_is_no_throw(kit):
+    film = Film(kit).throw(LEFT, (Pose.TROTTER, 900, 330)).wait(0.5)
+    [throw] = film.reach(RIGHT[1:], [LEFT, RIGHT]).wait(0.5).throws()
+    assert hogs(throw) == {(Pose.SIDE, Place.INSIDE, True), (None, Place.ESCAPED, True)}
+
+
+def test_pigs_that_were_set_down_can_be_counted_once(kit, thrown):
+    follower = ThrowFollower(kit.reader)
+    assert len(list(final_throws(set_down(thrown).wait(0.5).frames, follower))) == 1 and follower.set_down
+    throw = follower.count_set_down()
+    assert hogs(throw) == {(Pose.RAZORBACK, Place.INSIDE, True), (Pose.SIDE_DOT, Place.INSIDE, True)}
+    assert (throw.id, follower.set_down, follower.count_set_down()) == (2, False, None)
+
+
+@pytest.mark.parametrize("how", ["dropped", "frozen", "after the pigs have gone"])
+def test_a_landing_after_lost_frames_is_an_unsure_throw_and_no_topple(thrown, how):
+    if how == "after the pigs have gone":
+        thrown.lying = []
+    kept = len(thrown.wait(0.1).frames)
+    thrown.wait(1.5).lying = [(Pose.RAZORBACK, 315, 235), (Pose.SIDE_DOT, 465, 235)]
+    if how != "frozen":
+        thrown.frames[kept:] = [None] * 45
+    thrown.frames = list(filter(None, thrown.wait(0.5).frames))
+    first, second = thrown.throws()
+    assert hogs(first) == BOTH_THROWN and is_unsure(second)
+    assert hogs(second) == {(Pose.RAZORBACK, Place.INSIDE, True), (Pose.SIDE_DOT, Place.INSIDE, True)}
+
+
+def banded(picture, time, axis=0):
+    gains = 1 + 0.2 * np.sin(2 * np.pi * (np.indices(picture.shape[:2])[axis] / 150 + 2.3 * time))
+    return cv2.convertScaleAbs(picture * gains[..., None].astype(np.float32))
+
+
+def swayed(picture, time):
+    warp = cv2.getRotationMatrix2D((400, 225), 0.6 * np.sin(1.7 * time), 1)
+    warp[:, 2] += 9 * np.sin(np.array([3.1, 2.3]) * time)
+    return cv2.warpAffine(picture, warp, picture.shape[1::-1], borderMode=cv2.BORDER_REPLICATE)
+
+
+SPOILERS = {"bands": banded, "bands sideways": lambda *given: banded(*given, axis=1), "sway": swayed}
+
+
+@pytest.mark.parametrize("name", SPOILERS)
+def test_throws_are_followed_through_a_bad_picture(kit, name):
+    film = Film(kit, rate=15).throw(LEFT, RIGHT).wait(1).pick_up(RIGHT).throw((Pose.RAZORBACK, 420, 170))
+    film.frames = [Frame(SPOILERS[name](each.pixels, each.time), each.time) for each in film.wait(0.5).frames]
+    first, second = film.throws()
+    assert hogs(first) == BOTH_THROWN and not is_unsure(second)
+    assert hogs(second) == {(Pose.SIDE, Place.INSIDE, False), (Pose.RAZORBACK, Place.INSIDE, True)}
+
+
+def test_each_change_of_state_and_each_decision_is_explained(kit, thrown):
+    follower = ThrowFollower(kit.reader, explain=True)
+    list(final_throws(thrown.pick_up(LEFT, RIGHT).frames, follower))
+    lines = [text for _, text in follower.explanation]
+    states = [line.split()[2].strip(",") for line in lines if line.startswith("pig 1")]
+    assert states == ["flying", "resting", "hidden", "held"]
+    assert any(line.startswith("thrown: A pig was seen to fly.") for line in lines)
 
 
 def test_pigs_that_lie_there_at_the_start_were_not_thrown(kit):

@@ -1,7 +1,5 @@
 """Cheap tests of what has moved, so that the networks run only when they have something new to see."""
 
-from dataclasses import replace
-
 import cv2
 import numpy as np
 
@@ -9,9 +7,9 @@ from ...core.crop import Window
 from ...core.geometry import Array, Box
 
 _NOISE_LEVELS = 14
-_PATCH = 36
-_MARGIN, _SLACK = 4, 1  # the pig is the patch less its margin, and may shift by the slack
-_SAME_LOOK, _SLID_LOOK = 0.93, 0.85
+_PIG_SIDE = 28  # of a snapshot, in its own pixels
+_SHADING = 13  # Changes of brightness wider than this many pixels are shadows or bands, not the pig.
+SAME_LOOK = 0.9  # a likeness
 
 
 def changed_pixels(first: Array, second: Array) -> Array:
@@ -27,27 +25,34 @@ def differ(first: Array, second: Array) -> bool:
 
 
 class Snapshot:
-    """How one pig looked, to tell later whether it has moved. Exposure and a slight shake don't count."""
+    """How one thing looked, to tell later whether it has moved. Exposure and shading don't count."""
 
     def __init__(self, picture: Array, box: Box) -> None:
-        crop = Window.around(box)
-        scale = _PATCH / crop.size
-        self._window = Window(crop.linear * scale, crop.offset * scale, _PATCH)
-        self._pig = _inner(picture, self._window, _MARGIN)
+        self._scale, self._centre = _PIG_SIDE / (1.05 * max(box.span, 1)), box.centre
+        self._template = self._patch(picture, box.centre, 3)[3:-3, 3:-3]
 
     def matches(self, picture: Array) -> bool:
-        return self._likeness(picture, self._window, _MARGIN - _SLACK) > _SAME_LOOK
+        return self.find(picture, self._centre)[0] > SAME_LOOK
 
-    def matches_near(self, picture: Array, box: Box) -> bool:
-        """Whether it has only slid, to about where the box is."""
-        window = replace(self._window, offset=_PATCH / 2 - self._window.linear @ box.centre)
-        return self._likeness(picture, window, 1) > _SLID_LOOK
+    def find(self, picture: Array, near: tuple[float, float], reach: float = 0.1) -> tuple[float, Array]:
+        """Its best likeness within `reach` spans of a point, from -1 to 1; and how far from there that is."""
+        margin = round(reach * _PIG_SIDE)
+        scores = cv2.matchTemplate(self._patch(picture, near, margin), self._template, cv2.TM_CCOEFF_NORMED)
+        _, likeness, _, (x, y) = cv2.minMaxLoc(scores)
+        (across, gain_across), (down, gain_down) = _peak(scores[y], x), _peak(scores[:, x], y)
+        return likeness + gain_across + gain_down, (np.array([across, down]) - margin) / self._scale
 
-    def _likeness(self, picture: Array, window: Window, margin: int) -> float:
-        return float(
-            cv2.matchTemplate(_inner(picture, window, margin), self._pig, cv2.TM_CCOEFF_NORMED).max()
-        )
+    def _patch(self, picture: Array, centre: tuple[float, float], margin: int) -> Array:
+        side = _PIG_SIDE + 2 * margin
+        window = Window(np.eye(2) * self._scale, side / 2 - np.multiply(centre, self._scale), side)
+        patch = window.cut(picture).astype(np.float32)
+        return cv2.divide(cv2.GaussianBlur(patch, (5, 5), 0.9) + 8, cv2.blur(patch, (_SHADING, _SHADING)) + 8)
 
 
-def _inner(picture: Array, window: Window, margin: int) -> Array:
-    return cv2.GaussianBlur(window.cut(picture), (3, 3), 0.6)[margin:-margin, margin:-margin]
+def _peak(scores: Array, index: int) -> tuple[float, float]:
+    """The top of a parabola through a maximum and its neighbours: where it is, and how much higher."""
+    if not 0 < index < len(scores) - 1:
+        return index, 0
+    before, top, after = scores[index - 1 : index + 2].tolist()
+    shift = (after - before) / (2 * (2 * top - before - after) + 1e-9)
+    return index + shift, shift * (after - before) / 4

@@ -1,25 +1,37 @@
 """Drawing what the follower knows onto a frame, for an annotated video."""
 
+from itertools import pairwise
+
 import cv2
 import numpy as np
 
 from ...core.geometry import Array
-from ...core.reading import Reading, Throw
+from ...core.reading import Throw
 from ...core.tray import Outline
 from ...rules.hogs import Contact
-from .follower import Phase
+from .follower import ThrowFollower
+from .trails import Leg
 
 _INK, _CREAM, _PINK = (25, 20, 29), (234, 243, 255), (181, 157, 255)
+_LEGS = {Leg.FREE: (110, 220, 110), Leg.CARRIED: (60, 170, 255), Leg.UNCLEAR: (150, 150, 150)}
 
 
-def annotated(picture: Array, reading: Reading, phase: Phase, last: Throw | None) -> Array:
+def annotated(picture: Array, follower: ThrowFollower, last: Throw | None) -> Array:
+    reading = follower.reading
     picture, scale = picture.copy(), max(picture.shape) / 1600
     if reading.tray:
         _outline(picture, reading.tray.floor, _PINK, scale)
+    for trail in follower.trails:
+        for before, stop in pairwise(trail.stops):
+            _outline(picture, (before.box.centre, stop.box.centre), _LEGS[stop.leg], scale)
+    for track in follower.tracks:
+        if track.spot:
+            box = track.spot.box
+            _write(picture, f"{track.name}: {track.state}", (box.left, box.bottom + 30 * scale), scale * 0.6)
     for hog in reading.hogs:
         _outline(picture, hog.outline, _CREAM, scale)
         _write(picture, hog.label, (hog.box.left, hog.box.top - 14 * scale), scale * 0.8)
-    lines = [phase.label] + (_verdict(last) if last else [])
+    lines = [follower.phase.label] + (_verdict(last) if last else [])
     for row, line in enumerate(lines):
         _write(picture, line, (20 * scale, (45 + 48 * row) * scale), scale)
     return picture

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -9,13 +10,13 @@ import numpy as np
 from ...core.geometry import Array, Box
 from ...core.pictures import resized
 from ...models.mask_network import STRIDE, MaskNetwork, fitting_size
+from ..scene.background import as_seen_in
 
 _PIXELS = 288 * 160
 # The least that is a hand: a share of the picture, a smaller one at its edge, and pig lengths squared.
 _LEAST_HAND, _LEAST_AT_EDGE, _LEAST_IN_PIGS = 0.004, 0.0008, 1.3
-_ALIKE_LEVELS, _MARGIN, _LEAST_SIDE = 8.0, 10, 64
+_MARGIN, _LEAST_SIDE = 10, 64
 _MOST_THINGS = 12
-_ALONG = 0.75
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,13 +25,27 @@ class Changes:
     things: tuple[Box, ...]
     size: tuple[int, int]  # of the picture
 
-    @property
+    @cached_property
     def has_hand(self) -> bool:
         return bool(self.hands.any())
 
-    def hand_near(self, box: Box, margin: float) -> bool:
-        """Within `margin` times the box's span of it."""
-        return bool(self._within(box.widened(margin)).any())
+    def hand_gap(self, box: Box) -> float:
+        """From the box's middle to the nearest hand, in spans of the box."""
+        if not self.has_hand:
+            return math.inf
+        height, width = self.hands.shape
+        x, y = (min(max(at / side, 0), 0.999) for at, side in zip(box.centre, self.size, strict=True))
+        return float(self._hand_gaps[int(y * height), int(x * width)]) * self.size[0] / width / box.span
+
+    @cached_property
+    def _hand_gaps(self) -> Array:
+        return cv2.distanceTransform((~self.hands).view(np.uint8), cv2.DIST_L2, 3)
+
+    def hands_differ(self, other: "Changes") -> bool:
+        return np.count_nonzero(self.hands != other.hands) > 0.12 * np.count_nonzero(self.hands) + 5
+
+    def hand_over(self, box: Box) -> bool:
+        return bool(self._within(box).any())
 
     def is_in_hand(self, box: Box) -> bool:
         part = self._within(box)
@@ -39,16 +54,6 @@ class Changes:
     def is_a_hand(self, box: Box) -> bool:
         part = self._within(box)
         return bool(part.sum() > 0.25 * part.size)
-
-    def hand_has_moved(self, earlier: "Changes", step: Array) -> bool:
-        """Whether a hand has shifted by about this step, as a fingertip or its shadow would have with it."""
-        if not (self.has_hand and earlier.has_hand):
-            return False
-        shift = np.column_stack([np.eye(2), step * self.hands.shape[::-1] / self.size])
-        before = cv2.merge([earlier.hands.view(np.uint8), np.ones(self.hands.shape, np.uint8)])
-        shifted, in_view = cv2.split(cv2.warpAffine(before, shift, self.hands.shape[::-1]))
-        misfit, if_still = ((self.hands != hands)[in_view > 0].sum() for hands in (shifted, earlier.hands))
-        return bool(misfit < _ALONG * if_still)
 
     def clear(self, pig: Box) -> None:
         """Where a pig lies in plain view, there is no hand."""
@@ -61,13 +66,13 @@ class Changes:
         return self.hands[top:bottom, left:right]
 
 
-def as_backdrop(picture: Array) -> Array:
+def as_background(picture: Array) -> Array:
     return resized(picture, fitting_size(picture, _PIXELS))
 
 
-def find_changes(network: MaskNetwork, picture: Array, backdrop: Array, pig_span: float) -> Changes:
+def find_changes(network: MaskNetwork, picture: Array, background: Array, pig_span: float) -> Changes:
     """From close up a pig may pass for a hand, unless its span is known."""
-    hands, things = _masks(network, as_backdrop(picture), backdrop)
+    hands, things = _masks(network, as_background(picture), background)
     # What lies in a palm counts as part of the hand.
     cv2.drawContours(
         hands, cv2.findContours(hands, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0], -1, (1,), cv2.FILLED
@@ -88,17 +93,17 @@ def find_changes(network: MaskNetwork, picture: Array, backdrop: Array, pig_span
     return Changes(is_hand.take(labels), tuple(Box(*row) for row in edges.tolist()), size)
 
 
-def _masks(network: MaskNetwork, now: Array, backdrop: Array) -> Array:
+def _masks(network: MaskNetwork, now: Array, background: Array) -> Array:
     """The network is shown only the part that differs, with some table around it."""
     masks = np.zeros((2, now.shape[0] // 2, now.shape[1] // 2), np.uint8)
-    alike = cv2.inRange(cv2.blur(cv2.absdiff(now, backdrop), (2, 2)), np.zeros(3), np.full(3, _ALIKE_LEVELS))
-    left, top, width, height = cv2.boundingRect(cv2.bitwise_not(alike))
+    background, changed = as_seen_in(now, background)
+    left, top, width, height = cv2.boundingRect(changed)
     if width:
         (top, bottom), (left, right) = (
             _widened(top, height, now.shape[0]),
             _widened(left, width, now.shape[1]),
         )
-        both = cv2.merge([picture[top:bottom, left:right] for picture in (now, backdrop)])
+        both = cv2.merge([picture[top:bottom, left:right] for picture in (now, background)])
         masks[:, top // 2 : bottom // 2, left // 2 : right // 2] = network.masks(both[None])[0] > 0
     return masks
 

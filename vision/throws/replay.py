@@ -22,7 +22,7 @@ def final_throws(
                 yield follower.update(frame)
                 if show:
                     pixels = (follower.frame or follower.as_followed(frame)).pixels
-                    show(Frame(annotated(pixels, follower.reading, follower.phase, held), frame.time))
+                    show(Frame(annotated(pixels, follower, held), frame.time))
         except HogEyeError as error:
             failure = error
         yield follower.finish()

@@ -1,70 +1,109 @@
-"""Calling throws: whether what has just settled is a new one, more of the last, or none."""
+"""From a decision and a reading to a throw: a new one, or the last one amended."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
-from ...core.reading import SURE, Doubt, HogReading, Reading, Throw
+from ...core.reading import Doubt, Reading, Throw
 from ...rules.hogs import Place
-from .arrivals import Arrival
-
-# Seconds after a verdict in which the same throw may go on: with any pig, a missing one, or one that topples.
-_SOONEST_RETHROW, _LATEST_SECOND_PIG, _LATEST_TOPPLE = 0.6, 1.8, 4.0
-_USUAL_ROLL = 1.0  # seconds: after a longer one, as in slow motion, those are longer too
-
-
-@dataclass(frozen=True)
-class Course:
-    """What was seen to happen since the table last settled."""
-
-    arrivals: Sequence[Arrival]  # of each pig at rest
-    exits: int = 0  # how many things flew out of view
-    lost: bool = False  # a pig flew, but came to rest nowhere in sight
-    picked_up: bool = False
-    rolled_for: float = 0.0  # seconds
+from .arrivals import How
+from .decisions import Call, Decision, Evidence, OpenThrow, decide
+from .thresholds import AMENDING
+from .tracks import Track
 
 
 class Caller:
     def __init__(self) -> None:
-        self.next_id = 1
-        self.set_down = False  # whether pigs have been moved by hand since the last throw
-        self._last: Throw | None = None
-        self._slowness = 1.0  # of the last throw
+        self.last_call = Call.UNCHANGED  # on the pigs as they now lie
+        self._last: Throw | None = None  # until a hand moves its pigs
+        self._left_lying: set[Track] = set()  # the pigs that it didn't include
+        self._next_id, self._open = 1, OpenThrow()
 
-    def call(self, time: float, reading: Reading, course: Course) -> Throw | None:
-        arrivals, exits = course.arrivals, course.exits
-        last, flew = self._last, Arrival.THROWN in arrivals
-        by_hand = Arrival.PLACED in arrivals or Arrival.TURNED in arrivals
-        if last and not course.picked_up and not self.set_down:
-            since, was_short = time - last.time, len(last.reading.hogs) < min(len(reading.hogs), 2)
-            fell = Arrival.KNOCKED in arrivals or _lie_otherwise(reading.hogs, last.reading.hogs)
-            toppled = (fell or (exits > 0 and len(reading.hogs) < 2)) and not flew and not by_hand
-            latest = _LATEST_TOPPLE if toppled else _LATEST_SECOND_PIG if was_short else _SOONEST_RETHROW
-            if since < latest * self._slowness and (flew or toppled or (was_short and by_hand)):
-                amended = _amended(last, time, _accounted(reading, exits + last.reading.gone), flew)
-                self._last = amended or last
-                return amended
-        if not flew and not course.lost:
-            self.set_down |= by_hand
+    def forget(self) -> None:
+        """The picture has started afresh, so the last throw can't go on."""
+        self._last, self.last_call = None, Call.UNCHANGED
+
+    def decide(self, evidence: Evidence) -> Decision:
+        return decide(evidence, self._open if self._last else OpenThrow())
+
+    def call(
+        self, decision: Decision, evidence: Evidence, reading: Reading, rolled_for: float
+    ) -> Throw | None:
+        """The reading's first hogs are those of the arrivals."""
+        moved = {each.track for each in evidence.arrivals if each.is_new}
+        if decision.call is Call.SAME_THROW:
+            self._left_lying -= moved
+            return self._amended(evidence, reading)
+        if decision.call is Call.UNCHANGED:
             return None
-        # A pig that the hand hid as it fell came with the one that was seen to fly.
-        thrown = [arrival in (Arrival.THROWN, Arrival.PLACED) for arrival in arrivals]
-        self._last = _throw(
-            self.next_id, time, _accounted(reading, exits), thrown, Arrival.KNOCKED in arrivals
+        present = {each.track for each in evidence.arrivals} | {
+            each for each in evidence.tracks if not each.is_away
+        }
+        lying = present - moved
+        if decision.call is Call.HANDLED:
+            lying -= {each.track for each in evidence.arrivals if each.how is How.TURNED}
+            self._left_lying = lying & self._left_lying if self.last_call is Call.HANDLED else lying
+            self._last, self.last_call = None, decision.call
+            return None
+        self._left_lying, self.last_call = lying if len(lying) < 2 else set(), decision.call
+        self._open = OpenThrow(slowness=max(rolled_for / AMENDING.usual_roll, 1), visit=evidence.visit)
+        reading = _accounted(reading, _exits(evidence, reading))
+        if decision.call is Call.UNSURE:
+            doubt = Doubt("throw", None, f"Was that a throw? {decision.reason}")
+            reading = replace(reading, doubts=(*reading.doubts, doubt))
+        return self._verdict(evidence, reading)
+
+    def count_anyway(self, evidence: Evidence, reading: Reading) -> Throw:
+        self.last_call = Call.THROWN
+        return self._verdict(evidence, _accounted(reading, 0))
+
+    def _verdict(self, evidence: Evidence, reading: Reading, amends: Throw | None = None) -> Throw:
+        left = [each for each in evidence.arrivals if each.track in self._left_lying]
+        thrown = (
+            [each not in left for each in evidence.arrivals]
+            + [False] * len(reading.hogs[2:])
+            + [True] * reading.gone
         )
-        self.next_id, self.set_down = self.next_id + 1, False
-        self._slowness = max(course.rolled_for / _USUAL_ROLL, 1)
+        jostled = any(each.how is How.KNOCKED for each in left) or bool(amends and amends.jostled)
+        self._last = Throw(
+            amends.id if amends else self._next_id, evidence.time, reading, tuple(thrown), jostled
+        )
+        self._next_id, self._open = self._last.id + 1, self._open._replace(time=evidence.time)
         return self._last
 
+    def _amended(self, evidence: Evidence, reading: Reading) -> Throw | None:
+        """The last throw as it now lies, if that differs."""
+        last = self._last
+        assert last
+        hows = {each.how for each in evidence.arrivals}
+        # A pig that was at rest leaves the view only in a hand, unless the other hits it.
+        may_exit = How.FLEW in hows or len(reading.hogs) >= len(last.reading.hogs)
+        reading = _accounted(reading, _exits(evidence, reading) * may_exit + last.reading.gone)
+        if How.FLEW not in hows:
+            unsure = (doubt for doubt in last.reading.doubts if doubt.about == "throw")
+            reading = replace(reading, doubts=(*reading.doubts, *unsure))
+        is_news = _differs(reading, last.reading, has_moved=bool(hows - {How.STAYED}))
+        return self._verdict(evidence, reading, last) if is_news else None
 
-def _throw(number: int, time: float, reading: Reading, thrown: Sequence[bool], jostled: bool) -> Throw:
-    flags = (*thrown, *[False] * len(reading.hogs[2:]), *[True] * reading.gone)
-    return Throw(number, time, reading, flags, jostled)
+
+def _exits(evidence: Evidence, reading: Reading) -> int:
+    """How many things flew out of view. One that was last seen in a tray may have gone behind its wall."""
+    tray = reading.tray
+    return sum(
+        trail.has_left_the_view and not (tray and tray.holds(trail.box.centre) and not tray.runs_out_of_view)
+        for trail in evidence.strays
+    )
 
 
-def _lie_otherwise(now: Sequence[HogReading], before: Sequence[HogReading]) -> bool:
-    """A pig may tip over so slowly that it looks the same from each rest to the next."""
-    is_sure = len(now) == len(before) and all(hog.confidence >= SURE for hog in now)
-    return is_sure and sorted(hog.pose for hog in now) != sorted(hog.pose for hog in before)
+def _differs(now: Reading, before: Reading, has_moved: bool) -> bool:
+    hogs, earlier = now.hogs[:2], before.hogs[:2]
+    if (len(hogs), now.gone) != (len(earlier), before.gone):
+        return len(hogs) + now.gone >= len(earlier) + before.gone  # With fewer, something is in the way.
+    return has_moved and (
+        sorted(hog.pose for hog in hogs) != sorted(hog.pose for hog in earlier)
+        or sorted(hog.place for hog in hogs) != sorted(hog.place for hog in earlier)
+        or now.contact is not before.contact
+        or len(now.doubts) < len(before.doubts)
+        or any(all(hog.box.apart(old.box) > 1 for old in earlier) for hog in hogs)
+    )
 
 
 def _accounted(reading: Reading, exits: int) -> Reading:
@@ -82,28 +121,3 @@ def _accounted(reading: Reading, exits: int) -> Reading:
         question = "Is the pig that left the picture still in the tray?"
         doubts.append(Doubt("place", len(reading.hogs), question, (Place.ESCAPED, Place.INSIDE)))
     return replace(reading, gone=min(missing, exits), doubts=tuple(doubts))
-
-
-def _amended(last: Throw, time: float, reading: Reading, flew_on: bool) -> Throw | None:
-    """The last throw as it now lies, if that differs."""
-    before, hogs = last.reading.hogs[:2], reading.hogs[:2]
-    if len(hogs) + reading.gone < len(before):  # Something is in the way.
-        return None
-    origins = [min(before, key=lambda old: old.box.apart(hog.box), default=None) for hog in hogs]
-    moved = [old is None or hog.box.iou(old.box) < 0.85 for hog, old in zip(hogs, origins, strict=True)]
-
-    def differs(hog: HogReading, old: HogReading | None, has_moved: bool) -> bool:
-        # A pig that has not moved may only have been read otherwise.
-        if old is None or not has_moved:
-            return old is None or (hog.pose is not old.pose and hog.confidence >= SURE)
-        return (hog.pose, hog.place) != (old.pose, old.place) or hog.box.apart(old.box) > 1
-
-    recounted = len(hogs) != len(before) or (any(moved) and reading.contact is not last.reading.contact)
-    if not (flew_on or recounted or any(map(differs, hogs, origins, moved))):
-        return None
-    stayed = next((old for old, thrown in zip(before, last.thrown, strict=False) if not thrown), None)
-    left_there = stayed and min(hogs, key=lambda hog: hog.box.apart(stayed.box), default=None)
-    jostled = last.jostled or any(
-        has_moved and hog is left_there for hog, has_moved in zip(hogs, moved, strict=True)
-    )
-    return _throw(last.id, time, reading, [hog is not left_there for hog in hogs], jostled)

@@ -1,0 +1,148 @@
+"""The one decision on what has just settled: a throw, an unsure one, more of the last, or none."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import NamedTuple
+
+from ...rules.hogs import Place
+from .arrivals import Arrival, How
+from .thresholds import AMENDING, FLIGHT, PACE, REACH
+from .tracks import Track
+from .trails import Trail
+
+
+class Call(StrEnum):
+    THROWN = "thrown"
+    UNSURE = "unsure"
+    SAME_THROW = "the same throw"
+    HANDLED = "handled"
+    UNCHANGED = "no throw"
+    WAIT = "waiting"
+
+
+class Decision(NamedTuple):
+    call: Call
+    reason: str
+
+
+@dataclass(frozen=True)
+class Evidence:
+    time: float
+    tracks: Sequence[Track]
+    arrivals: Sequence[Arrival]
+    strays: Sequence[Trail]  # of things that flew, and didn't end as one of those pigs
+    calm: float  # seconds with no hand in view and nothing flying
+    is_in_reach: bool  # whether a hand is still at a pig that has moved
+    visit: int | None  # of the hand that is in view
+
+
+class OpenThrow(NamedTuple):
+    """The last throw, which may still go on."""
+
+    time: float = -math.inf  # of its verdict
+    slowness: float = 1.0  # of its roll
+    visit: int | None = None  # of the hand that was in view then
+
+
+def decide(evidence: Evidence, last: OpenThrow) -> Decision:
+    arrivals = evidence.arrivals
+    new, hows = [each for each in arrivals if each.is_new], {each.how for each in arrivals}
+    if evidence.is_in_reach and hows & {How.FROM_HAND, How.CARRIED, How.TURNED} and How.FLEW not in hows:
+        return Decision(Call.WAIT, "A hand is still at a pig.")
+    held = [track for track in evidence.tracks if track.touched and track.is_away]
+    if reason := _why_it_goes_on(evidence, last, held):
+        return Decision(Call.SAME_THROW, reason)
+    if len(new) == 2 and _lie_as_if_set_down(*new):
+        return Decision(Call.UNSURE, "The hand hid the pigs as they fell, and they lie as if set down.")
+    if How.FLEW in hows:
+        return Decision(Call.THROWN, "A pig was seen to fly.")
+    if How.AFTER_GAP in hows or _both_jumped(arrivals):
+        return Decision(Call.UNSURE, "The picture skipped, so no flight was seen.")
+    if new and all(each.how is How.CARRIED for each in new):
+        return Decision(Call.HANDLED, "A hand was seen to carry the pigs.")
+    if new:
+        return _both_turned_up(*new) if len(new) == 2 else _one_turned_up(new[0], evidence)
+    if held and sum(trail.flight().length for trail in evidence.strays) > FLIGHT.lost:
+        if evidence.calm < PACE.for_clear_look:
+            return Decision(Call.WAIT, "Something flew, and may yet land.")
+        return Decision(Call.UNSURE, "Something flew, but no pig was seen to land.")
+    if How.TURNED in hows:
+        return Decision(Call.HANDLED, "A pig was turned where it lay.")
+    return Decision(Call.UNCHANGED, "No pig has been picked up and come back.")
+
+
+def _why_it_goes_on(evidence: Evidence, last: OpenThrow, held: Sequence[Track]) -> str | None:
+    new, hows = [each for each in evidence.arrivals if each.is_new], {each.how for each in evidence.arrivals}
+    since = (evidence.time - last.time) / last.slowness
+    if since > AMENDING.topple or hows & {How.TURNED, How.CARRIED} or _both_jumped(evidence.arrivals):
+        return None
+    if since < AMENDING.any_pig and How.FLEW in hows:
+        return "A pig has rolled on."
+    if any(track.left_at > last.time for track in [*held, *(each.track for each in new)]):
+        return None
+    if not new:
+        return "No pig has been picked up since the verdict."
+    if How.FROM_HAND in hows:
+        is_thrower = all(each.pig.approach.visit in (last.visit, None) for each in new)
+        return "The hand has uncovered the missing pig." if is_thrower else None
+    return "The missing pig has turned up." if since < AMENDING.second_pig else None
+
+
+def _both_turned_up(first: Arrival, second: Arrival) -> Decision:
+    if How.APPEARED in (first.how, second.how):
+        if _came_together(first, second) or first.how is second.how:
+            return Decision(Call.THROWN, "A pig came to rest where no hand had been.")
+        return Decision(Call.UNSURE, "One pig came from a hand, and no flight was seen.")
+    if not _came_together(first, second):
+        return Decision(Call.HANDLED, "The pigs were set down one at a time.")
+    return Decision(Call.THROWN, "Both pigs came from one visit of a hand, too far apart to be set down.")
+
+
+def _lie_as_if_set_down(first: Arrival, second: Arrival) -> bool:
+    """Side by side, from one hand at one time, after no more of a flight than an opening hand gives."""
+    pigs = first.pig, second.pig
+    return (
+        first.pig.box.apart(second.pig.box) < REACH.one_hand
+        and _came_together(first, second)
+        and any(pig.approach.visit is not None for pig in pigs)
+        and all(pig.approach.flight.length < FLIGHT.sure_by_hand for pig in pigs)
+    )
+
+
+def _came_together(first: Arrival, second: Arrival) -> bool:
+    visits = {first.pig.approach.visit, second.pig.approach.visit} - {None}
+    return abs(first.pig.since - second.pig.since) < (REACH.together if len(visits) == 2 else REACH.one_visit)
+
+
+def _one_turned_up(new: Arrival, evidence: Evidence) -> Decision:
+    spot, other = new.track.spot, next((each for each in evidence.arrivals if each is not new), None)
+    if not other:
+        if any(trail.has_left_the_view or trail.flight().length > FLIGHT.lost for trail in evidence.strays):
+            return Decision(Call.THROWN, "One pig turned up as the other flew out of sight.")
+        if evidence.calm < PACE.for_second_pig:
+            return Decision(Call.WAIT, "One pig has turned up with no flight seen; the other may follow.")
+        return Decision(Call.UNSURE, "Only one pig turned up, and no flight was seen.")
+    if new.how is How.APPEARED:
+        if spot or new.pig.approach.flight.length:
+            return Decision(Call.THROWN, "A pig came to rest where no hand had been.")
+        return Decision(Call.UNSURE, "A pig turned up, but no flight was seen.")
+    if other.track.put_down_at > new.track.left_at:
+        return Decision(Call.HANDLED, "The pigs were set down one at a time.")
+    if other.how is not How.KNOCKED and (spot is None or spot.hog.place is Place.ESCAPED):
+        return Decision(Call.HANDLED, "An escaped pig was fetched back.")
+    return Decision(Call.UNSURE, "The hand hid the pig as it fell.")
+
+
+def _both_jumped(arrivals: Sequence[Arrival]) -> bool:
+    """One pig may topple, but two don't change places from one frame to the next, unless the picture froze."""
+    jumps = [
+        each.pig.since
+        for each in arrivals
+        if each.how is How.KNOCKED
+        and each.pig.since <= each.track.left_at
+        and each.track.spot
+        and each.pig.box.iou(each.track.spot.box) < 0.6
+    ]
+    return len(jumps) == 2 and jumps[0] == jumps[1]
