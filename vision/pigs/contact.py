@@ -1,74 +1,147 @@
-"""Whether two pigs touch: by the gap between their shapes, and the contact network's opinion."""
+"""Whether two pigs touch: by the measured gap between their shapes, and the contact network's opinion."""
 
-from dataclasses import replace
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 
-from ...core.geometry import Array
+from ...core.geometry import Array, sigmoid
+from ...core.reading import SURE
 from ...models.contact_network import ContactNetwork, Meeting
 from ...models.crop_network import CropNetwork, Segmentation
 from ...models.pose_network import PoseNetwork
-from ...rules.hogs import Contact, Pose
+from ...rules.hogs import Contact, Place, Pose
+from ..scene.plane import Plane
+from .gap import Gap, measure_gap
+from .outlining import mean_rotation, outlined_again
 from .poses import PoseEstimate
-from .shape_fit import FittedShape, Lens, gap_between
+from .shape_fit import FittedShape, Lens
 
-_CLEAR_GAP = 0.3  # outlines further apart than this share of a pig's length leave nothing to judge
-_FAR_APART = 2  # spans between two middles, past which the outlines needn't be measured
-# The log odds of touching, fitted on simulated pairs.
-_AT_NO_GAP, _PER_MILLIMETRE, _NETWORK_WEIGHT = 2.9, -2.2, 0.77
-# In play, a hair's gap is as common as a touch and looks the same. So odds of touching count for this power.
-_HAIR_BREADTH = 0.5
-_GAP_RANGE = (-0.5, 4)  # a measurement beyond this may be a bad fit, so it counts for no more
-_SURE_PAIR = 0.9
+# Millimetres. Between the two is a hairline gap, which a camera often can't tell from a touch.
+TOUCH_GAP, CLEAR_GAP = 0.2, 1.5
+# From `ContactEvidence.cues` to the log odds of each. benchmarks/fit_contact.py fits these.
+_TOUCH_WEIGHTS = (0.91, 0.41, -2.35, 0.34, 1.5)
+_CLEAR_WEIGHTS = (-1.24, -5.1, 3.51, -0.58, -1.2)
 
 
-def pigs_meeting(
-    network: ContactNetwork, picture: Array, pigs: list[PoseEstimate]
-) -> tuple[list[PoseEstimate], Meeting | None]:
-    """The pigs, with one that a pile hides; and the network's opinion, if the first two are close."""
-    outlines = [pig.segmentation.outline for pig in pigs[:2]]
-    if len(pigs) == 1:
-        meeting = network.look(picture, outlines, views=4)
-        is_pile = meeting.pair_chance * (1 - meeting.chances[list(Contact).index(Contact.APART)]) > _SURE_PAIR
-        # The one underneath has no outline of its own.
-        return ([*pigs, replace(pigs[0], hidden=1.0)], meeting) if is_pile else (pigs, None)
-    are_close = pigs and _are_close(pigs[0].segmentation, pigs[1].segmentation)
-    return pigs, network.look(picture, outlines) if are_close else None
+@dataclass(frozen=True)
+class _Limits:
+    # Pig lengths between two outlines, and between two middles, past which nothing is measured.
+    plainly_apart: float = 0.3
+    far_apart: float = 2
+    # A first measure that leaves less chance of a touch than this needs no closer one. Higher saves time.
+    settled: float = 0.001
+    # Touching is stated with at least this chance of a touch, and at most this of a clear gap. What is left
+    # is the chance of a hairline gap. Stricter asks about more touches, and calls fewer such gaps touches.
+    least_touch: float = 0.6
+    most_clear: float = 0.05
 
 
-def looked_at_again(
-    crops: CropNetwork, poses: PoseNetwork, picture: Array, pig: PoseEstimate, lens: Lens
-) -> PoseEstimate:
-    """An outline often stops short where two pigs meet. A crop around the fitted shape gets the rest."""
-    segmentation = crops.look(picture, FittedShape.fitted(pig.segmentation.outline, pig.rotation, lens).box)
-    if segmentation is None:
-        return pig
-    return replace(
-        pig,
-        segmentation=segmentation,
-        rotation=poses.study(picture, segmentation, pig.rotation, False).rotation,
-    )
+_LIMITS = _Limits()
+_MOST_OVERLAP = 0.3  # millimetres: a deeper one is only a worse fit
 
 
-def contact_chances(
-    first: PoseEstimate, second: PoseEstimate, meeting: Meeting, normal: Array, lens: Lens
-) -> Array:
-    """The chance of each Contact."""
-    apart, touching, piggyback = meeting.chances
-    shapes = [FittedShape.fitted(pig.segmentation.outline, pig.rotation, lens) for pig in (first, second)]
-    gap = np.clip(gap_between(shapes[0], shapes[1], normal), *_GAP_RANGE)
-    # The gap is measured with both pigs on the table, which a propped pig may not be.
-    resting = 1 - max(pig.chances[list(Pose).index(Pose.OTHER)] for pig in (first, second))
-    odds = (touching / apart) ** _NETWORK_WEIGHT * np.exp(_AT_NO_GAP + _PER_MILLIMETRE * gap * resting)
-    odds = min(odds, odds**_HAIR_BREADTH)
-    level = (apart + touching) / (1 + odds)
-    return np.array([level, level * odds, piggyback])
+@dataclass(frozen=True)
+class ContactCall:
+    contact: Contact = Contact.APART
+    rival: Contact | None = None  # if it is too close to call
+
+
+@dataclass(frozen=True, eq=False)
+class ContactEvidence:
+    meeting: Meeting
+    gap: Gap | None = None  # None for a pile that shows only one outline
+    propped_chance: float = 0.0  # that either pig rests on something other than the table and the wall
+
+    def cues(self, gap: Gap) -> Array:
+        apart, touching, _ = self.meeting.chances
+        # The better the shapes fit, the more the gap counts. It takes both pigs to be on the table.
+        trust = 1 / (math.hypot(gap.spread, 0.6) * (math.hypot(gap.misfit, 0.18) / 0.25) ** 2.3)
+        size = max(gap.size, -_MOST_OVERLAP) * (1 - self.propped_chance)
+        return np.array([1, trust, trust * size, math.log(touching / apart), self.propped_chance])
+
+    @property
+    def touch_and_clear(self) -> tuple[float, float]:
+        """The chances of a touch and of a clear gap, if it is no piggyback."""
+        if self.gap is None:
+            apart, touching, _ = self.meeting.chances
+            return touching / (touching + apart), apart / (touching + apart)
+        cues = self.cues(self.gap)
+        return sigmoid(cues @ _TOUCH_WEIGHTS), sigmoid(cues @ _CLEAR_WEIGHTS)
+
+    @property
+    def call(self) -> ContactCall:
+        (touch, clear), piggyback = self.touch_and_clear, self.meeting.chances[-1]
+        level = Contact.TOUCHING if touch > clear else Contact.APART
+        if piggyback > 0.5:
+            return ContactCall(Contact.PIGGYBACK, None if piggyback >= SURE else level)
+        if piggyback > 1 - SURE:
+            return ContactCall(level, Contact.PIGGYBACK)
+        if level is Contact.APART:
+            return ContactCall(level, None if touch <= 1 - SURE else Contact.TOUCHING)
+        # With one outline nothing was measured: it may be a pig behind the other, or a shadow.
+        is_sure = self.gap and touch >= _LIMITS.least_touch and clear <= _LIMITS.most_clear
+        return ContactCall(level, None if is_sure else Contact.APART)
+
+
+class ContactJudge:
+    def __init__(self, crops: CropNetwork, poses: PoseNetwork, contacts: ContactNetwork) -> None:
+        self._crop_network, self._pose_network, self._contact_network = crops, poses, contacts
+
+    def examine(
+        self, pictures: Sequence[Array], pigs: list[PoseEstimate], plane: Plane
+    ) -> tuple[list[PoseEstimate], ContactEvidence | None]:
+        """The pigs, with one that a pile hides; and the evidence, unless the first two are plainly apart."""
+        picture, pair = pictures[0], pigs[:2]
+        if len(pigs) == 1:
+            meeting = self._contact_network.look(picture, [pigs[0].segmentation.outline], views=4)
+            if meeting.pair_chance * (1 - meeting.chances[list(Contact).index(Contact.APART)]) > SURE:
+                # The one underneath has no outline of its own.
+                return [*pigs, replace(pigs[0], hidden=1.0)], ContactEvidence(meeting)
+        if len(pigs) < 2 or not may_touch(*pair):
+            return pigs, None
+        lens, outlines = Lens(plane.lens, picture.shape[1::-1]), [pig.segmentation.outline for pig in pair]
+        shapes = [FittedShape.fitted(pig.segmentation.outline, pig.rotation, lens) for pig in pair]
+        evidence = ContactEvidence(
+            self._contact_network.look(picture, outlines),
+            measure_gap(shapes, [[outline] for outline in outlines], plane.normal, plane.normal_error),
+            max(map(_propped_chance, pair)),
+        )
+        if evidence.touch_and_clear[0] > _LIMITS.settled and evidence.meeting.chances[-1] < SURE:
+            shapes, closer = zip(*map(self._closer_look, [pictures] * 2, pair, shapes), strict=True)
+            evidence = replace(evidence, gap=measure_gap(shapes, closer, plane.normal, plane.normal_error))
+        return pigs, evidence
+
+    def _closer_look(
+        self, pictures: Sequence[Array], pig: PoseEstimate, shape: FittedShape
+    ) -> tuple[FittedShape, list[Array]]:
+        """A better shape, and its outlines."""
+        # An outline often stops short where two pigs meet, so the shape is first fitted to a wider look.
+        whole = self._crop_network.look(pictures[0], shape.box()) or pig.segmentation
+        rotation = self._pose_network.study(pictures[0], whole, pig.rotation, thorough=False).rotation
+        shape = FittedShape.fitted(whole.outline, rotation, shape.lens)
+        looks = outlined_again(self._crop_network, pictures, shape) or [whole]
+        rotation = mean_rotation([2 * len(looks) * rotation, *(look.rotation for look in looks)])
+        return FittedShape.fitted(looks[0].outline, rotation, shape.lens), [look.outline for look in looks]
+
+
+def may_touch(first: PoseEstimate, second: PoseEstimate) -> bool:
+    """A pig that has escaped can't touch one in the tray."""
+    escaped = sorted(pig.placement.escaped_chance for pig in (first, second))
+    is_parted = escaped[0] <= 1 - SURE and escaped[1] >= SURE
+    return not is_parted and _are_close(first.segmentation, second.segmentation)
+
+
+def _propped_chance(pig: PoseEstimate) -> float:
+    return 0.0 if pig.placement.place is Place.WALL else float(pig.chances[list(Pose).index(Pose.OTHER)])
 
 
 def _are_close(first: Segmentation, second: Segmentation) -> bool:
-    clear = _CLEAR_GAP * max(first.box.span, second.box.span)
-    return first.box.apart(second.box) < _FAR_APART and _outline_gap(first.outline, second.outline) < clear
+    clear = _LIMITS.plainly_apart * max(first.box.span, second.box.span)
+    is_near = first.box.apart(second.box) < _LIMITS.far_apart
+    return is_near and _outline_gap(first.outline, second.outline) < clear
 
 
 def _outline_gap(first: Array, second: Array) -> float:

@@ -9,7 +9,8 @@ import numpy as np
 from ...core.crop import Window
 from ...core.geometry import Array, Box
 from ...core.reading import SURE, Doubt
-from ...rules.hogs import Contact, Place, Pose
+from ...rules.hogs import Place, Pose
+from .contact import ContactCall
 from .poses import PoseEstimate
 
 MOST_HIDDEN = 0.1
@@ -45,11 +46,11 @@ def pose_doubt(picture: Array, pig: PoseEstimate, index: int) -> Doubt | None:
     return Doubt("pose", index, question, (best, second))
 
 
-def contact_doubt(chances: Array) -> Doubt | None:
-    if chances.max() >= SURE:
+def contact_doubt(call: ContactCall) -> Doubt | None:
+    if call.rival is None:
         return None
-    best, second = (list(Contact)[choice] for choice in np.argsort(-chances)[:2])
-    return Doubt("contact", None, f"Are the pigs {best.label} or {second.label}?", (best, second))
+    question = f"Are the pigs {call.contact.label} or {call.rival.label}?"
+    return Doubt("contact", None, question, (call.contact, call.rival))
 
 
 def place_doubt(pig: PoseEstimate, index: int, piled: bool) -> Doubt | None:

@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-import numpy as np
-
 from ...core.geometry import Array, Box
 from ...core.pig import REAL_UP
 from ...core.reading import HogReading, Reading
@@ -16,19 +14,17 @@ from ...rules.hogs import Contact, Place, Pose
 from ..scene.model import SceneModel
 from ..scene.plane import PlaneSample, PoseEvidence
 from ..scene.tray.pen import choose_pen
-from .contact import contact_chances, looked_at_again, pigs_meeting
+from .contact import ContactCall, ContactEvidence, ContactJudge
 from .doubts import MOST_HIDDEN, confidence_in, contact_doubt, count_doubt, place_doubt, pose_doubt
 from .lean import placed, weigh_leans
 from .place import WallGap, may_be_at_wall
 from .poses import PoseEstimate, settle_poses
 from .shape_fit import FittedShape, Lens
 
-_APART = np.array([contact is Contact.APART for contact in Contact], float)
-
 
 class LandingReader:
     def __init__(self, crops: CropNetwork, poses: PoseNetwork, contacts: ContactNetwork) -> None:
-        self._crop_network, self._pose_network, self._contact_network = crops, poses, contacts
+        self._pose_network, self._contact_judge = poses, ContactJudge(crops, poses, contacts)
 
     def read(
         self,
@@ -39,6 +35,18 @@ class LandingReader:
         trays: Sequence[Tray],
     ) -> tuple[Reading, SceneModel]:
         """The masks are from the first of the pictures. Also gives the scene with what these pigs teach."""
+        pigs, evidence, scene = self.measure(pictures, segmentations, scene, trays)
+        reading = _reading(pictures[0], pigs, evidence.call if evidence else ContactCall(), suspects)
+        return replace(reading, tray=scene.pen), scene
+
+    def measure(
+        self,
+        pictures: Sequence[Array],
+        segmentations: Sequence[Segmentation],
+        scene: SceneModel,
+        trays: Sequence[Tray],
+    ) -> tuple[list[PoseEstimate], ContactEvidence | None, SceneModel]:
+        """What a reading is made from. The two pigs in play come first."""
         picture, boxes = pictures[0], [pig.box for pig in segmentations]
         size = picture.shape[1::-1]
         tray = choose_pen(trays, boxes, scene.pen) if scene.finds_tray else scene.pen
@@ -60,17 +68,8 @@ class LandingReader:
             pigs = [replace(pig, chances=own) for pig, own in zip(pigs, chances, strict=True)]
             plane = scene.plane.taught(list(map(_sample, pigs, evidence, shapes)))
             pigs = list(map(placed, pigs, gaps, [plane.normal @ shape.rotation for shape in shapes]))
-        pigs, meeting = pigs_meeting(self._contact_network, picture, _in_play(pigs))
-        contact = meeting.chances if meeting else _APART
-        if meeting and pigs[0].segmentation is not pigs[1].segmentation:
-            lens = Lens(plane.lens, size)
-            first, second = (
-                looked_at_again(self._crop_network, self._pose_network, picture, pig, lens)
-                for pig in pigs[:2]
-            )
-            contact = contact_chances(first, second, meeting, plane.normal, lens)
-        reading = replace(_reading(picture, pigs, contact, suspects), tray=tray)
-        return reading, replace(scene, plane=plane, pen=tray)
+        pigs, contact = self._contact_judge.examine(pictures, _in_play(pigs), plane)
+        return pigs, contact, replace(scene, plane=plane, pen=tray)
 
 
 def _sample(pig: PoseEstimate, evidence: PoseEvidence, shape: FittedShape) -> PlaneSample | None:
@@ -88,8 +87,8 @@ def _in_play(pigs: list[PoseEstimate]) -> list[PoseEstimate]:
     return sorted(pigs[:2], key=confidence_in, reverse=True) + pigs[2:]
 
 
-def _reading(picture: Array, pigs: list[PoseEstimate], contacts: Array, suspects: Sequence[Box]) -> Reading:
-    contact, unsure = list(Contact)[contacts.argmax()], contact_doubt(contacts)
+def _reading(picture: Array, pigs: list[PoseEstimate], call: ContactCall, suspects: Sequence[Box]) -> Reading:
+    contact, unsure = call.contact, contact_doubt(call)
     # A pile scores the same however its pigs lie, and whether or not it is at the wall.
     piled = contact is not Contact.APART and not unsure
     doubts = [pose_doubt(picture, pig, index) for index, pig in enumerate(pigs) if not piled]

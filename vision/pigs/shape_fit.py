@@ -1,4 +1,4 @@
-"""Placing the pig's known shape where a picture shows it, and measuring the gap between two pigs."""
+"""Placing the pig's known shape where a picture shows it."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -7,7 +7,7 @@ from typing import Self
 import cv2
 import numpy as np
 
-from ...core.geometry import Array, Box, squared_distances, view_turn
+from ...core.geometry import Array, Box, view_turn
 from ...core.outlines import evenly
 from ...core.pig import MIDDLE, balls
 
@@ -15,6 +15,7 @@ _OUTLINE_POINTS = 64
 _ROUNDS = 4
 _OUTLINE_ERROR = 0.6  # millimetres
 _STIFFNESS = np.diag([100, 100, 100, 0.1, 0.1, 10])  # against each part of a step
+_UNTURNED = np.eye(2)
 _RAYS = np.arange(_OUTLINE_POINTS)
 
 
@@ -77,11 +78,10 @@ class FittedShape:
         """Of its middle."""
         return self.lens.pixel_of(self.position)
 
-    @property
-    def box(self) -> Box:
-        """Around the whole of it, hidden or not."""
+    def box(self, turn: Array = _UNTURNED) -> Box:
+        """Around the whole of it, hidden or not, in the picture once that is given this turn."""
         scales = self.lens.focal / self.centres[:, 2:]
-        middles = self.centres[:, :2] * scales + np.divide(self.lens.size, 2)
+        middles = (self.centres[:, :2] * scales + np.divide(self.lens.size, 2)) @ turn.T
         radii = balls()[:, 3:] * scales
         return Box.around(np.vstack([middles - radii, middles + radii]))
 
@@ -95,15 +95,12 @@ class FittedShape:
         return float((self.centres @ normal - balls()[:, 3]).min())
 
 
-def gap_between(first: FittedShape, second: FittedShape, normal: Array) -> float:
-    """Millimetres, negative for an overlap. Size tells distance only roughly, but both are on the table."""
-    scale = first.floor(normal) / second.floor(normal)
-    ours, theirs, radii = (
-        first.centres - first.position,
-        second.centres * scale - first.position,
-        balls()[:, 3],
-    )
-    return float((np.sqrt(squared_distances(ours, theirs)) - radii[:, None] - radii * scale).min())
+def grazes(rays: Array, centres: Array) -> tuple[Array, Array, Array]:
+    """For each unit ray: the ball that it passes nearest, by how much it misses that, and how far along."""
+    depths = rays @ centres.T
+    misses = np.sqrt(np.abs((centres * centres).sum(axis=1) - depths * depths)) - balls()[:, 3]
+    nearest = np.arange(len(rays)), misses.argmin(axis=1)
+    return nearest[1], misses[nearest], depths[nearest]
 
 
 def _step(slopes: Array, own: Array, position: Array, radii: Array, turn: Array) -> Array:
