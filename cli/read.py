@@ -1,5 +1,6 @@
 """`hogeye read` and `hogeye replay`."""
 
+import math
 from collections.abc import Iterator
 from contextlib import nullcontext
 from pathlib import Path
@@ -29,7 +30,7 @@ from .output import (
 
 if TYPE_CHECKING:
     from ..core.frames import Frame
-    from ..core.reading import Reading
+    from ..core.reading import Reading, Throw
 
 NoTrayOption = Annotated[bool, typer.Option("--no-tray", help="Take the whole view as the pigpen.")]
 MirroredOption = Annotated[
@@ -101,6 +102,9 @@ def replay(
             readable=False,
         ),
     ] = None,
+    explain: Annotated[
+        bool, typer.Option("--explain", help="Also print what each pig did, and why each decision was made.")
+    ] = False,
     weights: WeightsOption = None,
     taught: TaughtOption = False,
     data_dir: DataDirOption = None,
@@ -120,7 +124,7 @@ def replay(
     options = {"tray": NO_TRAY if no_tray else None, "mirrored": mirrored, "lesson": reader.repaint}
     conditions = expected.conditions if expected else Conditions()
     conditions = conditions.overruled(**{name: value for name, value in options.items() if value is not None})
-    clip, follower = Video.from_file(path), RecordingFollower(reader, conditions)
+    clip, follower = Video.from_file(path), RecordingFollower(reader, conditions, explain)
     if out and out.exists() and out.samefile(path):
         raise HogEyeError(f"{out}: that is the video being replayed; choose another name for --out")
     with progress_bars(quiet_in_logs=True) as progress, video_writer(out) if out else nullcontext() as show:
@@ -130,7 +134,8 @@ def replay(
                 progress("Seconds replayed", int(frame.time), int(max(clip.duration or 0, frame.time, 1)))
                 yield frame
 
-        for throw in final_throws(frames(), follower, show):
+        throws = final_throws(frames(), follower, show)
+        for throw in _explained(throws, follower.explanation, to_stderr=json):
             if expected:
                 seen.append(throw)
             elif json:
@@ -139,6 +144,27 @@ def replay(
                 print_line(f"Throw {throw.id} at {throw.time:.2f} s: {_describe(throw.reading)}")
     if expected:
         _report(list(expected.differences(seen)), len(seen), json)
+
+
+def _explained(
+    throws: Iterator["Throw"], reasons: list[tuple[float, str]], to_stderr: bool
+) -> Iterator["Throw"]:
+    """A throw is known to be final only later, so `reasons` wait for it, to be printed in order of time."""
+    printed = 0
+
+    def print_until(end: float) -> None:
+        nonlocal printed
+        for time, text in reasons[printed:]:
+            if time <= end:
+                print_line(f"{time:7.2f} s  {text}", to_stderr)
+                printed += 1
+
+    try:
+        for throw in throws:
+            print_until(throw.time)
+            yield throw
+    finally:
+        print_until(math.inf)
 
 
 def _report(differences: list[dict[str, object]], throws: int, json: bool) -> None:

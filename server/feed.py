@@ -11,7 +11,6 @@ from ..core.reading import Throw
 from ..datasets.expected import Conditions, Setup
 from ..vision.capture.sources import Source
 from ..vision.reader import Reader
-from ..vision.scene.mirror import is_mirrored
 from ..vision.throws.follower import Phase
 from ..vision.throws.table_follower import TableFollower
 from .clips import Clip, Moment, Rewind, View
@@ -67,8 +66,7 @@ class Feed:
         throw = follower.update(followed)
         if follower.frame is None:
             return
-        reading = replace(follower.reading, mirrored=is_mirrored(follower.scene))
-        view = View(follower.frame, reading, setup.flips)
+        view = View(follower.frame, follower.reading, setup.flips)
         is_calm = follower.phase in (Phase.READY, Phase.READ)
         if throw or not self.view or _is_worth_showing(view, self.view, follower.quiet):
             self.view = view

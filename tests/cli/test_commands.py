@@ -113,6 +113,23 @@ def test_read_finds_the_tray_unless_told_not_to(hogeye, tmp_path, demo_picture):
     assert hogeye("read", tmp_path / "a.png", "--json", "--no-tray").json[0]["tray"] is None
 
 
+def test_replay_explains_each_throw_before_it_and_keeps_json_clean(hogeye, tmp_path):
+    write_video(
+        clip := tmp_path / "in.mp4", islice(Video.from_file(DEMO_CLIP).frames(), 40, 210, 2), "ultrafast"
+    )
+    lines, as_json = (
+        hogeye("replay", clip, "--explain").out.splitlines(),
+        hogeye("replay", clip, "--explain", "--json"),
+    )
+    assert len(as_json.json) == 2 and as_json.errors == [
+        line for line in lines if not line.startswith("Throw")
+    ]
+    verdicts = [number for number, line in enumerate(lines) if line.startswith("Throw")]
+    decisions = [number for number, line in enumerate(lines) if " s  thrown: " in line]
+    assert decisions[0] < verdicts[0] < decisions[1] < verdicts[1]
+    assert any(" s  pig 1: " in line for line in lines)
+
+
 def test_replay_writes_an_annotated_video_and_never_over_its_input(hogeye, tmp_path):
     clip, out = tmp_path / "in.mp4", tmp_path / "out.mp4"
     write_video(clip, islice(Video.from_file(DEMO_CLIP).frames(), 50, 95))

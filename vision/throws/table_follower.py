@@ -14,10 +14,12 @@ from .follower import ThrowFollower
 
 
 class TableFollower(ThrowFollower):
-    def __init__(self, reader: Reader, start: Conditions) -> None:
+    def __init__(self, reader: Reader, start: Conditions, explain: bool = False) -> None:
         # It has its own reader, so that a lesson which another thread teaches begins between two frames.
         self._taught_reader = reader.repainting(start.lesson)
-        super().__init__(self._taught_reader, start.warm_up, start.tray, start.mirrored, _scene_of(start))
+        super().__init__(
+            self._taught_reader, start.warm_up, start.tray, start.mirrored, _scene_of(start), explain
+        )
         self._paused = start.paused
 
     def use(self, setup: Setup) -> None:
@@ -37,8 +39,8 @@ class TableFollower(ThrowFollower):
 class RecordingFollower(TableFollower):
     """Does again what the table did while the video was recorded."""
 
-    def __init__(self, reader: Reader, conditions: Conditions) -> None:
-        super().__init__(reader, conditions)
+    def __init__(self, reader: Reader, conditions: Conditions, explain: bool = False) -> None:
+        super().__init__(reader, conditions, explain)
         self._setups_to_come, self._taps_to_come = deque(conditions.changes), deque(conditions.counted)
         self._source_ended = conditions.ended
 
