@@ -52,11 +52,11 @@ class Evening:
 
 
 @contextmanager
-def playing(video: Path, program: tuple[object, ...] = (HOGEYE,)) -> Iterator[Evening]:
+def playing(video: Path, *options: str, program: tuple[object, ...] = (HOGEYE,)) -> Iterator[Evening]:
     start, has_picture, throws = time.perf_counter(), Event(), []
     with (
         TemporaryDirectory() as folder,
-        served(folder, "--source", video, program=program) as (process, client),
+        served(folder, "--source", video, *options, program=program) as (process, client),
     ):
 
         def screen(path: str) -> None:
@@ -96,8 +96,8 @@ def still_table() -> None:
         print(f"From Ctrl-C to its exit: {time.perf_counter() - start:.2f} s")
 
 
-def live(name: str, video: Path, seconds: float) -> None:
-    with playing(video) as evening:
+def live(name: str, video: Path, seconds: float, *options: str) -> None:
+    with playing(video, *options) as evening:
         cores = evening.cores_over(seconds)
         lags = [shown - throw["time"] for shown, throw in evening.throws]
         print(
@@ -108,7 +108,7 @@ def live(name: str, video: Path, seconds: float) -> None:
 
 def whole_evening(hours: float) -> None:
     rounds = round(hours * 3600 / material.ROUND_SECONDS)
-    with playing(material.game("720p", rounds), UNPACED) as evening:
+    with playing(material.game("720p", rounds), program=UNPACED) as evening:
         peaks = dict[int, float]()
         while evening.client.get("/api/state").json()["status"] != "ended":
             half_hour = int(evening.throws[-1][1]["time"] // 1800) if evening.throws else 0
@@ -122,6 +122,7 @@ def whole_evening(hours: float) -> None:
 if __name__ == "__main__":
     still_table()
     live("A game", material.game("720p", 6), material.ROUND_SECONDS)
+    live("A game, recorded", material.game("720p", 6), material.ROUND_SECONDS, "--record")
     live("A game at 1080p", material.game("1080p", 6), 30)
     live("A throw every 4 s", Path(material.DEMO_CLIP), 15)
     if hours := float(sys.argv[1]) if sys.argv[1:] else 4:
