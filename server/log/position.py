@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, Self
 from ...core.errors import HogEyeError
 from ...rules.games import GAMES
 from ...rules.play import Game, News, Refused, Role, Verdict, Who
-from .steps import Step, action_of, adapter_of, parsed, trial
+from .steps import Step, action_of, adapter_of, parsed, trial, would_count_anyway
 from .store import Entry, Store
 from .throws import ThrowRecord
 
@@ -128,6 +128,10 @@ class Position:
         if latest and latest.throw.id == throw and latest.verdict and latest.verdict.who:
             return latest.verdict.who == self.game.members(self.state).get(who.member or 0)
         return self.has_the_pigs(who) and throw in (doubted and doubted.id, latest and latest.throw.id)
+
+    def can_count_anyway(self, refused: ThrowRecord) -> bool:
+        """Whether that would make a difference to the throw that has just been refused."""
+        return not refused.is_void and would_count_anyway(self.game, self.state, refused.corrected())
 
     def may(self, who: Who, name: str, fields: dict[str, Any]) -> bool:
         """Whether the action would be taken."""

@@ -106,7 +106,7 @@ def advance(game: Game[Any], state: Any, last: Step | None, event: Event) -> tup
             require(event.by is None or action.allows(state, event.by), "That isn't yours to do.")
             state = action.apply(state, now)
         elif event.throw:
-            if event.throw.is_unsure and (effect := _set_aside(game, state, event, event.throw.corrected())):
+            if event.throw.is_unsure and (effect := _set_aside(game, state, event.throw.corrected())):
                 return event, effect, state
             asks = tuple(_worth_asking(game, state, event, event.throw))
             if asks and game.waits_for_answers(state):
@@ -125,17 +125,22 @@ def trial(event_id: int = 0, time: float = 0) -> Moment:
     return Moment(event_id, time, lambda sides: 1)
 
 
-def _set_aside(game: Game[Any], state: Any, event: Event, toss: Toss) -> Effect | None:
+def would_count_anyway(game: Game[Any], state: Any, toss: Toss) -> bool:
+    """Not even that counts a throw with no score, such as one with a pig in no pose."""
+    return not _refusal(game, state, replace(toss, anyway=True))
+
+
+def _refusal(game: Game[Any], state: Any, toss: Toss) -> str | None:
+    try:
+        game.throw(state, toss, trial())
+    except Refused as refusal:
+        return str(refusal)
+
+
+def _set_aside(game: Game[Any], state: Any, toss: Toss) -> Effect | None:
     """The effect of an unsure throw, unless the rules are waiting for just such a throw."""
-
-    def refusal(toss: Toss) -> str | None:
-        try:
-            game.throw(state, toss, trial(event.id, event.time))
-        except Refused as refused:
-            return str(refused)
-
-    if reason := refusal(toss):
-        return Effect(refused=reason, to_count="yes" if refusal(replace(toss, anyway=True)) else "anyway")
+    if reason := _refusal(game, state, toss):
+        return Effect(refused=reason, to_count="anyway" if would_count_anyway(game, state, toss) else "yes")
     return None if game.waits_for_throw(state) else Effect(refused="No throw was due.", to_count="yes")
 
 

@@ -155,6 +155,16 @@ def test_a_forbidden_throw_is_shown_with_its_reason_and_can_be_counted(rolling):
     assert game(rolling).roll.total == 11
 
 
+def test_a_leaning_pig_can_be_counted_anyway_once_it_has_a_pose(server):
+    server.post("games", {"kind": "pass-the-pigs"})
+    server.see("other wall", "side")
+    assert "Count it anyway" not in server.client.get("/").text
+    server.post("throws/1/corrections", {"reason": "ruling", "hog": 0, "pose": "snouter"})
+    assert "Count it anyway" in server.client.get("/").text
+    server.post("throws/1/corrections", {"reason": "ruling", "counts": "anyway"})
+    assert game(server).shown.score.total == 10
+
+
 def test_a_typed_throw_counts_like_any_other(rolling):
     rolling.post("throws", {"hogs": [{"pose": "trotter"}, {"pose": "side", "place": "wall"}]})
     rolling.post("throws", {"hogs": [{"thrown": False}, {"pose": "razorback"}]})
