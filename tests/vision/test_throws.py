@@ -228,7 +228,7 @@ def test_a_landing_after_lost_frames_is_an_unsure_throw_and_no_topple(thrown, ho
 
 
 def banded(picture, time, axis=0):
-    gains = 1 + 0.2 * np.sin(2 * np.pi * (np.indices(picture.shape[:2])[axis] / 150 + 2.3 * time))
+    gains = 1 + 0.2 * np.sin(2 * np.pi * (np.indices(picture.shape[:2])[axis] / (150 if axis else 40) + 2.3 * time))
     return cv2.convertScaleAbs(picture * gains[..., None].astype(np.float32))
 
 
@@ -248,6 +248,20 @@ def test_throws_are_followed_through_a_bad_picture(kit, name):
     first, second = film.throws()
     assert hogs(first) == BOTH_THROWN and not is_unsure(second)
     assert hogs(second) == {(Pose.SIDE, Place.INSIDE, False), (Pose.RAZORBACK, Place.INSIDE, True)}
+
+
+BAD_PICTURES = {
+    "shakes": lambda picture, time: np.roll(picture, round(14 * np.sin(25 * time)), axis=0),
+    "bands": lambda picture, time: banded(banded(banded(picture, time), time), time),
+}
+
+
+@pytest.mark.parametrize("cause", [*BAD_PICTURES, None])
+def test_a_picture_that_is_too_bad_to_follow_has_its_cause_named(kit, cause):
+    follower, spoil = ThrowFollower(kit.reader), BAD_PICTURES.get(cause, swayed)
+    for frame in Film(kit, LEFT, RIGHT, rate=15).wait(1).frames:
+        follower.update(Frame(spoil(frame.pixels, frame.time), frame.time))
+    assert cause in follower.picture_fault if cause else follower.picture_fault is None
 
 
 def test_each_change_of_state_and_each_decision_is_explained(kit, thrown):

@@ -3,6 +3,8 @@
 Mains light flickers, and a rolling shutter turns that into bands which drift across the picture.
 """
 
+from typing import NamedTuple
+
 import cv2
 import numpy as np
 
@@ -20,39 +22,47 @@ def unlike(first: Array, second: Array) -> Array:
     return cv2.bitwise_not(cv2.inRange(difference, np.zeros(3), np.full(3, _ALIKE_LEVELS)))
 
 
-def as_seen_in(now: Array, background: Array) -> tuple[Array, Array]:
-    """The background, and the mask of what still differs from it."""
-    changed = unlike(now, background)
+class Fitted(NamedTuple):
+    background: Array
+    changed: Array  # a mask of what still differs from it
+    shift: tuple[float, float] = (0, 0)  # of the camera, in pixels of the background
+    bands: float = 0  # the share by which they brighten and darken the picture
+
+
+def as_seen_in(now: Array, background: Array) -> Fitted:
+    fitted = Fitted(background, unlike(now, background))
     for explain in (_swayed, _banded, _banded_sideways):
-        if (cv2.resize(changed, (8, 8), interpolation=cv2.INTER_AREA) > 4).mean() < _WIDESPREAD:
+        if (cv2.resize(fitted.changed, (8, 8), interpolation=cv2.INTER_AREA) > 4).mean() < _WIDESPREAD:
             break
-        left = unlike(now, explained := explain(background, now))
-        if cv2.countNonZero(left) < _CLEARLY_FEWER * cv2.countNonZero(changed):
-            background, changed = explained, left
-    return background, changed
+        changed = unlike(now, (explained := explain(fitted, now)).background)
+        if cv2.countNonZero(changed) < _CLEARLY_FEWER * cv2.countNonZero(fitted.changed):
+            fitted = explained._replace(changed=changed)
+    return fitted
 
 
-def _swayed(background: Array, now: Array) -> Array:
-    before, after = (np.float32(picture[..., 1]) for picture in (background, now))
-    shift, _ = cv2.phaseCorrelate(*(each - cv2.blur(each, (9, 9)) for each in (before, after)))
-    return cv2.warpAffine(
-        background, np.column_stack([np.eye(2), shift]), now.shape[1::-1], borderMode=cv2.BORDER_REPLICATE
-    )
+def _swayed(fitted: Fitted, now: Array) -> Fitted:
+    before, after = (picture[..., 1].astype(np.float32) for picture in (fitted.background, now))
+    (across, down), _ = cv2.phaseCorrelate(before - cv2.blur(before, (9, 9)), after - cv2.blur(after, (9, 9)))
+    warp = np.array([(1, 0, across), (0, 1, down)])
+    shifted = cv2.warpAffine(fitted.background, warp, now.shape[1::-1], borderMode=cv2.BORDER_REPLICATE)
+    return fitted._replace(background=shifted, shift=(across, down))
 
 
-def _banded(background: Array, now: Array) -> Array:
+def _banded(fitted: Fitted, now: Array) -> Fitted:
     """Each row takes the median gain of its pixels that have changed only in brightness."""
-    before, after = (np.log(picture[:, ::8] + np.float32(4)) for picture in (background, now))
+    before, after = (np.log(picture[:, ::8] + np.float32(4)) for picture in (fitted.background, now))
     blue, green, red = cv2.split(after - before)
     is_grey = (np.abs(blue - green) < _GREY) & (np.abs(red - green) < _GREY)
     rows = np.flatnonzero((counts := is_grey.sum(axis=1)) > 3)
     if not len(rows):
-        return background
+        return fitted
     medians = np.sort(np.where(is_grey, green, np.inf))[rows, counts[rows] // 2]
     gains = np.exp(np.interp(np.arange(len(now)), rows, medians)).astype(np.float32)
-    return cv2.convertScaleAbs(background * gains[:, None, None])
+    banded = cv2.convertScaleAbs(fitted.background * gains[:, None, None])
+    return fitted._replace(background=banded, bands=float(gains.std() / gains.mean()))
 
 
-def _banded_sideways(background: Array, now: Array) -> Array:
+def _banded_sideways(fitted: Fitted, now: Array) -> Fitted:
     """As from a phone that is held upright."""
-    return cv2.transpose(_banded(cv2.transpose(background), cv2.transpose(now)))
+    turned = _banded(fitted._replace(background=cv2.transpose(fitted.background)), cv2.transpose(now))
+    return turned._replace(background=cv2.transpose(turned.background))

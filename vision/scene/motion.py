@@ -8,7 +8,7 @@ from ...core.geometry import Array, Box
 
 _NOISE_LEVELS = 14
 _PIG_SIDE = 28  # of a snapshot, in its own pixels
-_SHADING = 13  # Changes of brightness wider than this many pixels are shadows or bands, not the pig.
+_SHADING = 17  # Changes of brightness wider than this many pixels are shadows or bands, not the pig.
 SAME_LOOK = 0.9  # a likeness
 
 
@@ -45,8 +45,9 @@ class Snapshot:
     def _patch(self, picture: Array, centre: tuple[float, float], margin: int) -> Array:
         side = _PIG_SIDE + 2 * margin
         window = Window(np.eye(2) * self._scale, side / 2 - np.multiply(centre, self._scale), side)
-        patch = window.cut(picture).astype(np.float32)
-        return cv2.divide(cv2.GaussianBlur(patch, (5, 5), 0.9) + 8, cv2.blur(patch, (_SHADING, _SHADING)) + 8)
+        patch = cv2.GaussianBlur(window.cut(picture).astype(np.float32), (5, 5), 0.9) + 8
+        # Dividing along rows alone takes out rolling bands, however narrow.
+        return cv2.divide(patch, cv2.blur(patch, (_SHADING, 1)))
 
 
 def _peak(scores: Array, index: int) -> tuple[float, float]:

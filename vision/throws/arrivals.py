@@ -48,10 +48,11 @@ def arrivals_of(tracks: Sequence[Track], pigs: Sequence[RestingPig], picture: Ar
     pairs = list(zip(owners, pigs, strict=True))
     if len(pigs) == sum(track.spot is not None for track in tracks) and _slid_together(pairs, picture):
         return [Arrival(track, pig, How.STAYED) for track, pig in pairs]
-    return [
-        Arrival(track, pig, _how(track, pig, [each for each in owners if each is not track], picture))
-        for track, pig in pairs
-    ]
+    hows = [_how(track, pig, [each for each in owners if each is not track], picture) for track, pig in pairs]
+    if len(hows) == 2 and not {How.STAYED, How.KNOCKED} & set(hows):
+        # A hand that had the other pig as well took both, though it never showed this one's place.
+        hows = [How.FROM_HAND if how is How.TURNED else how for how in hows]
+    return list(map(Arrival, owners, pigs, hows))
 
 
 def _how(track: Track, pig: RestingPig, others: Sequence[Track], picture: Array) -> How:
@@ -62,7 +63,11 @@ def _how(track: Track, pig: RestingPig, others: Sequence[Track], picture: Array)
     if pig.approach.flight.length >= (FLIGHT.sure if pig.approach.visit is None else FLIGHT.sure_by_hand):
         return How.FLEW
     if pig.approach.visit is not None:
-        return How.CARRIED if pig.approach.was_carried else How.FROM_HAND
+        return (
+            How.CARRIED
+            if pig.approach.was_carried and not pig.approach.follows_lost_frames
+            else How.FROM_HAND
+        )
     return How.AFTER_GAP if pig.approach.follows_lost_frames else How.APPEARED
 
 
@@ -72,10 +77,11 @@ def _without_being_picked_up(
     """How the pig got here from its track's last place, unless it was away in between."""
     flight = pig.approach.flight
     launch = min(flight.start, pig.since)
-    was_away, has_hand = track.emptied_at < launch - 0.1, track.touched or pig.approach.visit is not None
-    if not (spot := track.spot) or (was_away and has_hand):
+    was_away, absence = track.emptied_at < launch - 0.1, launch - track.left_at
+    came_by_hand = pig.approach.visit is not None and absence > REACH.brief
+    if not (spot := track.spot) or (was_away and (track.touched or came_by_hand)):
         return None
-    distance, absence = pig.box.apart(spot.box), launch - track.left_at
+    distance = pig.box.apart(spot.box)
     is_near = distance < REACH.topple and (flight.length < FLIGHT.sure or absence < REACH.brief)
     if is_near and spot.is_like(pig, picture):
         return How.STAYED

@@ -24,6 +24,8 @@ class Changes:
     hands: Array  # a small mask
     things: tuple[Box, ...]
     size: tuple[int, int]  # of the picture
+    shift: tuple[float, float] = (0, 0)  # of the camera since the background, in pixels
+    bands: float = 0  # their depth
 
     @cached_property
     def has_hand(self) -> bool:
@@ -72,13 +74,14 @@ def as_background(picture: Array) -> Array:
 
 def find_changes(network: MaskNetwork, picture: Array, background: Array, pig_span: float) -> Changes:
     """From close up a pig may pass for a hand, unless its span is known."""
-    hands, things = _masks(network, as_background(picture), background)
+    fitted = as_seen_in(now := as_background(picture), background)
+    hands, things = _masks(network, now, fitted.background, fitted.changed)
     # What lies in a palm counts as part of the hand.
     cv2.drawContours(
         hands, cv2.findContours(hands, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0], -1, (1,), cv2.FILLED
     )
     _, labels, patches, _ = cv2.connectedComponentsWithStats(hands)
-    size = picture.shape[1::-1]
+    size, scale = picture.shape[1::-1], picture.shape[1] / now.shape[1]
     least = max(_LEAST_HAND, _LEAST_IN_PIGS * pig_span**2 / math.prod(size))
     is_hand = patches[:, 4] > hands.size * np.where(_at_edge(patches, hands, margin=1), _LEAST_AT_EDGE, least)
     is_hand[0] = False
@@ -90,13 +93,18 @@ def find_changes(network: MaskNetwork, picture: Array, background: Array, pig_sp
     edges = np.hstack([patches[:, :2], patches[:, :2] + patches[:, 2:4]]) * np.tile(
         np.divide(size, hands.shape[::-1]), 2
     )
-    return Changes(is_hand.take(labels), tuple(Box(*row) for row in edges.tolist()), size)
+    return Changes(
+        is_hand.take(labels),
+        tuple(Box(*row) for row in edges.tolist()),
+        size,
+        (fitted.shift[0] * scale, fitted.shift[1] * scale),
+        fitted.bands,
+    )
 
 
-def _masks(network: MaskNetwork, now: Array, background: Array) -> Array:
+def _masks(network: MaskNetwork, now: Array, background: Array, changed: Array) -> Array:
     """The network is shown only the part that differs, with some table around it."""
     masks = np.zeros((2, now.shape[0] // 2, now.shape[1] // 2), np.uint8)
-    background, changed = as_seen_in(now, background)
     left, top, width, height = cv2.boundingRect(changed)
     if width:
         (top, bottom), (left, right) = (

@@ -35,6 +35,7 @@ class Evidence:
     strays: Sequence[Trail]  # of things that flew, and didn't end as one of those pigs
     calm: float  # seconds with no hand in view and nothing flying
     is_in_reach: bool  # whether a hand is still at a pig that has moved
+    has_extra_pig: bool  # whether a third one flew in
     visit: int | None  # of the hand that is in view
 
 
@@ -58,6 +59,8 @@ def decide(evidence: Evidence, last: OpenThrow) -> Decision:
         return Decision(Call.UNSURE, "The hand hid the pigs as they fell, and they lie as if set down.")
     if How.FLEW in hows:
         return Decision(Call.THROWN, "A pig was seen to fly.")
+    if len(new) == 2 and How.APPEARED not in hows and not _came_together(*new):
+        return Decision(Call.HANDLED, "The pigs were set down one at a time.")
     if How.AFTER_GAP in hows or _both_jumped(arrivals):
         return Decision(Call.UNSURE, "The picture skipped, so no flight was seen.")
     if new and all(each.how is How.CARRIED for each in new):
@@ -67,7 +70,11 @@ def decide(evidence: Evidence, last: OpenThrow) -> Decision:
     if held and sum(trail.flight().length for trail in evidence.strays) > FLIGHT.lost:
         if evidence.calm < PACE.for_clear_look:
             return Decision(Call.WAIT, "Something flew, and may yet land.")
+        if any(each.has_left_the_view and each.flight().length > FLIGHT.escape for each in evidence.strays):
+            return Decision(Call.THROWN, "A pig was picked up, and something flew out of view.")
         return Decision(Call.UNSURE, "Something flew, but no pig was seen to land.")
+    if evidence.has_extra_pig:
+        return Decision(Call.UNSURE, "More pigs were thrown in beside the two that lay there.")
     if How.TURNED in hows:
         return Decision(Call.HANDLED, "A pig was turned where it lay.")
     return Decision(Call.UNCHANGED, "No pig has been picked up and come back.")
@@ -82,8 +89,10 @@ def _why_it_goes_on(evidence: Evidence, last: OpenThrow, held: Sequence[Track]) 
         return "A pig has rolled on."
     if any(track.left_at > last.time for track in [*held, *(each.track for each in new)]):
         return None
-    if not new:
-        return "No pig has been picked up since the verdict."
+    if not new:  # A hand that has come since may have moved a pig without seeming to touch it.
+        return (
+            "No pig has been picked up since the verdict." if evidence.visit in (None, last.visit) else None
+        )
     if How.FROM_HAND in hows:
         is_thrower = all(each.pig.approach.visit in (last.visit, None) for each in new)
         return "The hand has uncovered the missing pig." if is_thrower else None
@@ -95,8 +104,6 @@ def _both_turned_up(first: Arrival, second: Arrival) -> Decision:
         if _came_together(first, second) or first.how is second.how:
             return Decision(Call.THROWN, "A pig came to rest where no hand had been.")
         return Decision(Call.UNSURE, "One pig came from a hand, and no flight was seen.")
-    if not _came_together(first, second):
-        return Decision(Call.HANDLED, "The pigs were set down one at a time.")
     return Decision(Call.THROWN, "Both pigs came from one visit of a hand, too far apart to be set down.")
 
 
@@ -112,8 +119,9 @@ def _lie_as_if_set_down(first: Arrival, second: Arrival) -> bool:
 
 
 def _came_together(first: Arrival, second: Arrival) -> bool:
-    visits = {first.pig.approach.visit, second.pig.approach.visit} - {None}
-    return abs(first.pig.since - second.pig.since) < (REACH.together if len(visits) == 2 else REACH.one_visit)
+    one, other = first.pig.approach, second.pig.approach
+    is_one_visit = len({one.visit, other.visit} - {None}) < 2
+    return abs(one.free_at - other.free_at) < (REACH.one_visit if is_one_visit else REACH.together)
 
 
 def _one_turned_up(new: Arrival, evidence: Evidence) -> Decision:
@@ -136,7 +144,7 @@ def _one_turned_up(new: Arrival, evidence: Evidence) -> Decision:
 
 
 def _both_jumped(arrivals: Sequence[Arrival]) -> bool:
-    """One pig may topple, but two don't change places from one frame to the next, unless the picture froze."""
+    """One pig may topple, but two don't both move between two frames, unless the picture froze."""
     jumps = [
         each.pig.since
         for each in arrivals

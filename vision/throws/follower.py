@@ -14,6 +14,7 @@ from ..scene.mirror import is_mirrored
 from ..scene.model import SceneModel
 from .decisions import Call, Decision, Evidence
 from .observer import Observer
+from .picture_faults import picture_fault
 from .thresholds import PACE
 from .tracks import State, Track
 from .trails import Trail
@@ -56,10 +57,10 @@ class ThrowFollower:
         self.frame: Frame | None = None  # the newest, as readings describe it, unless it was passed over
         self.phase = Phase.READY
         self.explanation: list[tuple[float, str]] = []  # only with `explain`
-        self.picture_fault: str | None = None
+        self.picture_fault: str | None = None  # what to change, where the picture is too bad to follow
         self._known, self._observer = scene or SceneModel(), None
         self._tray_in_use, self._was_mirrored = None, mirrored
-        self._caller = Caller()
+        self._caller, self._checked_at = Caller(), -math.inf
 
     @property
     def reading(self) -> Reading:
@@ -120,6 +121,11 @@ class ThrowFollower:
             self._tray_in_use = self.tray
             observer.use_tray(self.tray.mode == "auto", self.tray.drawn(frame.size))
         observer.see(frame)
+        if frame.time - self._checked_at >= 1:
+            fault, self._checked_at = picture_fault(observer.motion.moments), frame.time
+            if fault and fault != self.picture_fault:
+                self._explain(fault)
+            self.picture_fault = fault
         return self._step(observer, is_last=False)
 
     def finish(self) -> Throw | None:
@@ -160,11 +166,10 @@ class ThrowFollower:
         is_short = len(pigs) < len(glimpsed[:2])
         if not is_last and observer.still_for < (PACE.for_clear_look if is_short else PACE.rest):
             return None
-        if not (decision := self._decided(evidence := observer.evidence(pigs, is_last))):
+        if not (decision := self._decided(evidence := observer.evidence(pigs, is_last or is_short))):
             return None
-        self._explain(
-            f"{decision.call}: {decision.reason} ({'; '.join(map(str, evidence.arrivals)) or 'no pig in sight'})"
-        )
+        hows = "; ".join(map(str, evidence.arrivals)) or "no pig in sight"
+        self._explain(f"{decision.call}: {decision.reason} ({hows})")
         throw = self._caller.call(decision, evidence, reading, observer.rolled_for)
         # Each landing teaches the scene once, or pigs that lie there would count again and again.
         if any(each.is_new or not each.track.spot for each in evidence.arrivals):

@@ -142,6 +142,9 @@ class Observer:
             strays,
             math.inf if is_last else calm,
             is_in_reach and not is_last,
+            any(
+                pig.approach.flight.length > FLIGHT.sure for pig in pigs[2:] if pig.since > self._settled.time
+            ),
             motion.moments[-1].visit if self.changes.has_hand else None,
         )
 
@@ -173,12 +176,15 @@ class Observer:
 
     def _follow_pigs(self) -> None:
         spots = [track.spot for track in self.tracks if track.spot and not track.is_away]
+        covered = [pig for pig in self._pigs + spots if not pig.is_visible]
         for pig in dict.fromkeys([*self._pigs, *spots, *self._spares]):
             pig.follow(self.frame)
-        self._pigs += [spot for spot in spots if spot.is_visible and spot not in self._pigs]
-        self._pigs, self._spares = (
-            list(filter(self._may_be_there, pigs)) for pigs in (self._pigs, self._spares)
-        )
+        pigs = list(filter(self._may_be_there, dict.fromkeys([*self._pigs, *spots])))
+        # A pig that looks as it did again outranks what was made of it while it was partly covered.
+        lying = [pig for pig in pigs if pig.is_visible and pig in covered]
+        lying += spots if sum(spot.is_visible for spot in spots) == 2 else []
+        self._pigs = [pig for pig in pigs if pig in lying or not any(_overlap(each, pig) for each in lying)]
+        self._spares = list(filter(self._may_be_there, self._spares))
 
     def _may_be_there(self, pig: RestingPig) -> bool:
         """One that had settled may only be covered for a while."""
@@ -235,25 +241,17 @@ class Observer:
                 found.append(twin)
             else:
                 found.append(self._new_pig(hog))
-        # One that is not found again where another now is, was a poor outline of the same pigs.
+        # One in sight that is not found again where another now is, was a poor outline of the same pigs.
         self._pigs = found + [
             pig
             for pig in self._pigs
-            if pig not in found and all(pig.box.shared_area(hog.box) < 0.5 * pig.box.area for hog in hogs)
+            if pig not in found and not (pig.is_visible and any(_overlap(pig, each) for each in found))
         ]
         return found
 
     def _new_pig(self, hog: HogReading) -> RestingPig:
         pig = RestingPig(hog, list(self._frames))
-        pig.approach, spots = self.motion.approach_to(pig.box, pig.since), [each.spot for each in self.tracks]
-        for earlier in self._pigs:  # which still waits for a decision, and now looks a little different
-            if (
-                earlier not in spots
-                and earlier.seen_at - earlier.since >= PACE.rest
-                and earlier.is_like(pig, self.frame.pixels)
-                and earlier.box.iou(pig.box) > 0.7
-            ):
-                pig.since, pig.approach = earlier.since, earlier.approach
+        pig.approach = self.motion.approach_to(pig.box, pig.since)
         was_there = (
             not self._is_at_a_spot(pig)
             and pig.snapshot.find(self._settled.pixels, hog.box.centre, 0.3)[0] > SAME_LOOK
@@ -308,3 +306,7 @@ class Observer:
             self.scene = self.scene.having_seen(frame.pixels, [pig.box for pig in self.pigs])
             if self.quiet:
                 self._find_tray()
+
+
+def _overlap(first: RestingPig, second: RestingPig) -> bool:
+    return first.box.shared_area(second.box) > 0.6 * min(first.box.area, second.box.area)

@@ -34,6 +34,7 @@ class Flying(NamedTuple):
     sure: float = 1.0  # travelled clear of any hand
     sure_by_hand: float = 2.0  # the same, for a pig that ends where a hand could have put it
     lost: float = 2.5  # travelled by a thing that then lands nowhere in sight
+    escape: float = 4.0  # travelled by a thing that then leaves the view, for a sure throw
     lost_throw: float = 0.45  # A longer pause between frames can hide a hand taking the pigs.
     lost_frames: float = 0.28  # A longer pause between frames can hide a whole flight.
 
@@ -45,7 +46,7 @@ class Reach(NamedTuple):
     just_left: float = 0.35  # seconds after a hand, in which a pig that turns up was under it
     together: float = 0.55  # seconds between two pigs that were not set down one at a time
     one_visit: float = 0.9  # seconds between two pigs that one hand let go of together
-    one_hand: float = 2.4  # between two pigs that one hand could have set down at once
+    one_hand: float = 2.2  # between two pigs that one hand could have set down at once
     brief: float = 0.6  # seconds out of sight: too few to be picked up and thrown
     topple: float = 0.6  # A pig that ends further from where it lay has gone somewhere.
     knock: float = 3.0  # the furthest that one pig sends the other under a hand

@@ -46,6 +46,7 @@ class Approach(NamedTuple):
 
     flight: Flight = Flight()
     visit: int | None = None  # of a hand that was at it, or uncovered it
+    free_at: float = 0  # when that hand last was, or else when the pig stopped
     was_carried: bool = False
     follows_lost_frames: bool = False
 
@@ -74,7 +75,7 @@ class Trail:
         return legs[-2:] == [Leg.CARRIED] * 2
 
     def flight(self, until: float = math.inf) -> Flight:
-        """Since a hand last carried it. Its length is from end to end, so that a flickering box has none."""
+        """Since a hand last carried it. A box that flickers to and fro gains little length."""
         stops: list[Stop] = []
         for before, stop in pairwise(self.stops):
             if stop.moment.time <= until and stop.leg is not Leg.UNCLEAR:
@@ -85,7 +86,7 @@ class Trail:
         extent = max(end.box.apart(stop.box) for end in (stops[0], stops[-1]) for stop in stops)
         # One jump may be from one flicker to another, unless it is all that a slow camera could catch.
         is_lone = len(stops) == 2 and stops[1].moment.pause < FLIGHT.slow_camera
-        return Flight(min(steps, extent) * (not is_lone), stops[0].moment.time)
+        return Flight(min(steps, 2 * extent) * (not is_lone), stops[0].moment.time)
 
     def expected(self, time: float) -> Box:
         """Where it would be, had it kept going."""
@@ -170,6 +171,7 @@ class Motion:
         return Approach(
             max((trail.flight(rest + 0.05) for trail in trails), default=Flight()),
             hand and hand.visit,
+            hand.time if hand else rest,
             any(trail.is_carried and trail.box.apart(pig) < 0.5 for trail in trails),
             any(each.pause > FLIGHT.lost_frames and rest - 0.3 <= each.time <= rest for each in self.moments),
         )
