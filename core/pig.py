@@ -41,18 +41,19 @@ class Face(NamedTuple):
     up: Array
     share: float  # of the pigs in that pose
     slack: float  # degrees by which one pig's up strays from it, in one direction
+    is_rare: bool = False
 
 
 RESTING_FACES = (
     Face(Pose.SIDE, REAL_UP[Pose.SIDE], 0.85, 4.5),
     Face(Pose.SIDE, unit(np.array([0.08, 0.99, 0.1])), 0.15, 4.5),
     Face(Pose.SIDE_DOT, REAL_UP[Pose.SIDE_DOT], 0.9, 4.5),
-    Face(Pose.SIDE_DOT, unit(np.array([0.23, -0.92, -0.31])), 0.1, 4.5),
-    Face(Pose.RAZORBACK, REAL_UP[Pose.RAZORBACK], 0.98, 3.0),
-    Face(Pose.RAZORBACK, unit(np.array([0.17, -0.56, -0.81])), 0.02, 4.5),
+    Face(Pose.SIDE_DOT, unit(np.array([0.23, -0.92, -0.31])), 0.1, 4.5, is_rare=True),
+    Face(Pose.RAZORBACK, REAL_UP[Pose.RAZORBACK], 0.95, 3.0),
+    Face(Pose.RAZORBACK, unit(np.array([0.17, -0.56, -0.81])), 0.05, 4.5, is_rare=True),
     Face(Pose.TROTTER, REAL_UP[Pose.TROTTER], 1.0, 3.0),
     Face(Pose.SNOUTER, REAL_UP[Pose.SNOUTER], 1.0, 3.0),
-    Face(Pose.LEANING_JOWLER, REAL_UP[Pose.LEANING_JOWLER], 1.0, 6.0),
+    Face(Pose.LEANING_JOWLER, REAL_UP[Pose.LEANING_JOWLER], 1.0, 6.0, is_rare=True),
 )
 
 # A snouter and a leaning jowler differ by a lean along this line.

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from hogeye.core.geometry import view_turn
+from hogeye.core.outlines import evenly
 from hogeye.core.pig import RESTING_UP
 from hogeye.datasets.sim import arrange
 from hogeye.datasets.sim.scene import PinholeCamera
@@ -15,7 +16,7 @@ from hogeye.models.contact_network import Meeting
 from hogeye.models.crop_network import Segmentation
 from hogeye.rules.hogs import RESTING_POSES, Contact, Pose
 from hogeye.vision.pigs.contact import ContactCall, ContactEvidence, may_touch
-from hogeye.vision.pigs.gap import Gap, measure_gap
+from hogeye.vision.pigs.gap import OUTLINE_POINTS, Gap, measure_gap
 from hogeye.vision.pigs.place import Placement
 from hogeye.vision.pigs.poses import PoseEstimate, offset_of
 from hogeye.vision.pigs.shape_fit import FittedShape, Lens
@@ -49,7 +50,7 @@ def measured(pigs):
         PoseEvidence(pig.chances, pig.rotation, 3, offset_of(pig.segmentation, picture)) for pig in pigs
     ]
     plane = Plane().taught([own.sample() for own in evidence])
-    outlines = [[pig.segmentation.outline] for pig in pigs]
+    outlines = [evenly(pig.segmentation.outline, OUTLINE_POINTS) for pig in pigs]
     shapes = [
         FittedShape.fitted(pig.segmentation.outline, pig.rotation, Lens(plane.lens, SIZE)) for pig in pigs
     ]

@@ -8,14 +8,14 @@ import cv2
 import numpy as np
 
 from ...core.geometry import Array, sigmoid
+from ...core.outlines import evenly
 from ...core.reading import SURE
 from ...models.contact_network import ContactNetwork, Meeting
-from ...models.crop_network import CropNetwork, Segmentation
-from ...models.pose_network import PoseNetwork
+from ...models.crop_network import Segmentation
 from ...rules.hogs import Contact, Place, Pose
 from ..scene.plane import Plane
-from .gap import Gap, measure_gap
-from .outlining import mean_rotation, outlined_again
+from .closer_look import CloserLook
+from .gap import OUTLINE_POINTS, Gap, measure_gap
 from .poses import PoseEstimate
 from .shape_fit import FittedShape, Lens
 
@@ -87,8 +87,8 @@ class ContactEvidence:
 
 
 class ContactJudge:
-    def __init__(self, crops: CropNetwork, poses: PoseNetwork, contacts: ContactNetwork) -> None:
-        self._crop_network, self._pose_network, self._contact_network = crops, poses, contacts
+    def __init__(self, network: ContactNetwork, closer_look: CloserLook) -> None:
+        self._network, self._closer_look = network, closer_look
 
     def examine(
         self, pictures: Sequence[Array], pigs: list[PoseEstimate], plane: Plane
@@ -96,7 +96,7 @@ class ContactJudge:
         """The pigs, with one that a pile hides; and the evidence, unless the first two are plainly apart."""
         picture, pair = pictures[0], pigs[:2]
         if len(pigs) == 1:
-            meeting = self._contact_network.look(picture, [pigs[0].segmentation.outline], views=4)
+            meeting = self._network.look(picture, [pigs[0].segmentation.outline], views=4)
             if meeting.pair_chance * (1 - meeting.chances[list(Contact).index(Contact.APART)]) > SURE:
                 # The one underneath has no outline of its own.
                 return [*pigs, replace(pigs[0], hidden=1.0)], ContactEvidence(meeting)
@@ -105,26 +105,16 @@ class ContactJudge:
         lens, outlines = Lens(plane.lens, picture.shape[1::-1]), [pig.segmentation.outline for pig in pair]
         shapes = [FittedShape.fitted(pig.segmentation.outline, pig.rotation, lens) for pig in pair]
         evidence = ContactEvidence(
-            self._contact_network.look(picture, outlines),
-            measure_gap(shapes, [[outline] for outline in outlines], plane.normal, plane.normal_error),
+            self._network.look(picture, outlines),
+            measure_gap(
+                shapes, [evenly(each, OUTLINE_POINTS) for each in outlines], plane.normal, plane.normal_error
+            ),
             max(map(_propped_chance, pair)),
         )
         if evidence.touch_and_clear[0] > _LIMITS.settled and evidence.meeting.chances[-1] < SURE:
-            shapes, closer = zip(*map(self._closer_look, [pictures] * 2, pair, shapes), strict=True)
+            shapes, closer = zip(*map(self._closer_look.at, [pictures] * 2, pair, shapes), strict=True)
             evidence = replace(evidence, gap=measure_gap(shapes, closer, plane.normal, plane.normal_error))
         return pigs, evidence
-
-    def _closer_look(
-        self, pictures: Sequence[Array], pig: PoseEstimate, shape: FittedShape
-    ) -> tuple[FittedShape, list[Array]]:
-        """A better shape, and its outlines."""
-        # An outline often stops short where two pigs meet, so the shape is first fitted to a wider look.
-        whole = self._crop_network.look(pictures[0], shape.box()) or pig.segmentation
-        rotation = self._pose_network.study(pictures[0], whole, pig.rotation, thorough=False).rotation
-        shape = FittedShape.fitted(whole.outline, rotation, shape.lens)
-        looks = outlined_again(self._crop_network, pictures, shape) or [whole]
-        rotation = mean_rotation([2 * len(looks) * rotation, *(look.rotation for look in looks)])
-        return FittedShape.fitted(looks[0].outline, rotation, shape.lens), [look.outline for look in looks]
 
 
 def may_touch(first: PoseEstimate, second: PoseEstimate) -> bool:

@@ -11,10 +11,10 @@ from ...core.geometry import Array, Box
 from ...core.reading import SURE, Doubt
 from ...rules.hogs import Place, Pose
 from .contact import ContactCall
-from .poses import PoseEstimate
+from .poses import MOST_HIDDEN, PoseEstimate
 
-MOST_HIDDEN = 0.1
 _MOST_ERROR = 16  # degrees: a pig this hard to make out may be a shadow, or two pigs
+_MOST_HIDDEN_IF_CONFIRMED, _MOST_ERROR_IF_CONFIRMED = 0.35, 25  # the plane is a second witness
 _SURE_PIXELS, _AMPLE_PIXELS = 28, 40  # a pig's span
 _DARK_PIG, _DARK_PICTURE = 55, 40  # of 255, for the brightest parts
 _BLURRED, _SMEARED = 1.25, 1.1
@@ -31,7 +31,9 @@ class Advice(StrEnum):
 
 
 def confidence_in(pig: PoseEstimate) -> float:
-    unfit = pig.hidden > MOST_HIDDEN or pig.segmentation.box.span < _SURE_PIXELS or pig.error > _MOST_ERROR
+    most_hidden = _MOST_HIDDEN_IF_CONFIRMED if pig.is_confirmed else MOST_HIDDEN
+    most_error = _MOST_ERROR_IF_CONFIRMED if pig.is_confirmed else _MOST_ERROR
+    unfit = pig.hidden > most_hidden or pig.segmentation.box.span < _SURE_PIXELS or pig.error > most_error
     is_propped = pig.placement.place is Place.WALL and pig.pose is not Pose.OTHER
     return min(float(pig.chances.max()), _CAPPED if unfit or is_propped else 1)
 

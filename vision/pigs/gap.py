@@ -8,7 +8,6 @@ import cv2
 import numpy as np
 
 from ...core.geometry import Array, squared_distances, turn_between, unit
-from ...core.outlines import evenly
 from ...core.pig import MIDDLE, RESTING_FACES, balls
 from .shape_fit import FittedShape, grazes
 
@@ -27,7 +26,7 @@ class _Errors:
 
 
 _ERRORS = _Errors()
-_OUTLINE_POINTS = 128  # for each pig, shared among its outlines
+OUTLINE_POINTS = 128
 _OVERLAP = 1.0  # millimetres around the nearer pig, in which the other's outline may not be its own
 _ROUNDS = 3
 _UPS = np.array([face.up for face in RESTING_FACES])
@@ -46,9 +45,9 @@ class Gap:
 
 
 def measure_gap(
-    shapes: Sequence[FittedShape], outlines: Sequence[Sequence[Array]], normal: Array, normal_error: float
+    shapes: Sequence[FittedShape], outlines: Sequence[Array], normal: Array, normal_error: float
 ) -> Gap:
-    """Each pig has a first fit, and one or more outlines. `normal_error` is in degrees."""
+    """Each pig has a first fit, and OUTLINE_POINTS points on its outline. `normal_error` is in degrees."""
     fit = _PairFit(shapes, outlines, normal, math.radians(normal_error))
     for _ in range(_ROUNDS):
         fit.step()
@@ -59,9 +58,9 @@ class _PairFit:
     """Reweighted Gauss-Newton. A row of evidence holds its derivatives by the unknowns, then its residual."""
 
     def __init__(
-        self, shapes: Sequence[FittedShape], outlines: Sequence[Sequence[Array]], normal: Array, error: float
+        self, shapes: Sequence[FittedShape], outlines: Sequence[Array], normal: Array, error: float
     ) -> None:
-        self._rays = [unit(shapes[0].lens.rays(_points_along(own))) for own in outlines]
+        self._rays = [unit(shapes[0].lens.rays(own)) for own in outlines]
         # Size tells distance only roughly, but both pigs are on the table.
         level = np.mean([shape.floor(normal) for shape in shapes])
         self._positions = [shape.position * level / shape.floor(normal) for shape in shapes]
@@ -130,8 +129,3 @@ class _PairFit:
         flat[:, -1] = (up - normal) @ self._level_axes
         flat /= _ERRORS.resting * math.hypot(1, math.dist(up, normal) / _ERRORS.propped)
         return np.vstack([floor / _ERRORS.floor, flat])
-
-
-def _points_along(outlines: Sequence[Array]) -> Array:
-    count = len(outlines)
-    return np.vstack([evenly(each, _OUTLINE_POINTS)[index::count] for index, each in enumerate(outlines)])

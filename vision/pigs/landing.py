@@ -4,27 +4,27 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ...core.geometry import Array, Box
-from ...core.pig import REAL_UP
 from ...core.reading import HogReading, Reading
 from ...core.tray import Tray
 from ...models.contact_network import ContactNetwork
 from ...models.crop_network import CropNetwork, Segmentation
 from ...models.pose_network import PoseNetwork
-from ...rules.hogs import Contact, Place, Pose
+from ...rules.hogs import Contact, Place
 from ..scene.model import SceneModel
-from ..scene.plane import PlaneSample, PoseEvidence
 from ..scene.tray.pen import choose_pen
+from .closer_look import CloserLook
 from .contact import ContactCall, ContactEvidence, ContactJudge
-from .doubts import MOST_HIDDEN, confidence_in, contact_doubt, count_doubt, place_doubt, pose_doubt
-from .lean import placed, weigh_leans
-from .place import WallGap, may_be_at_wall
+from .doubts import confidence_in, contact_doubt, count_doubt, place_doubt, pose_doubt
+from .lean import is_close_call, set_on_table
+from .place import may_be_at_wall
 from .poses import PoseEstimate, settle_poses
 from .shape_fit import FittedShape, Lens
 
 
 class LandingReader:
     def __init__(self, crops: CropNetwork, poses: PoseNetwork, contacts: ContactNetwork) -> None:
-        self._pose_network, self._contact_judge = poses, ContactJudge(crops, poses, contacts)
+        self._pose_network, self._closer_look = poses, CloserLook(crops, poses)
+        self._contact_judge = ContactJudge(contacts, self._closer_look)
 
     def read(
         self,
@@ -48,36 +48,20 @@ class LandingReader:
     ) -> tuple[list[PoseEstimate], ContactEvidence | None, SceneModel]:
         """What a reading is made from. The two pigs in play come first."""
         picture, boxes = pictures[0], [pig.box for pig in segmentations]
-        size = picture.shape[1::-1]
         tray = choose_pen(trays, boxes, scene.pen) if scene.finds_tray else scene.pen
         at_wall = [may_be_at_wall(box, tray) for box in boxes]
-        pigs, evidence = settle_poses(self._pose_network, picture, segmentations, scene.plane, at_wall)
-        lens = Lens(scene.plane.lens, size)
-        shapes = [FittedShape.fitted(pig.segmentation.outline, pig.rotation, lens) for pig in pigs]
-        evidence = [
-            replace(own, rotation=shape.crop_rotation) for own, shape in zip(evidence, shapes, strict=True)
-        ]
-        plane = scene.plane.taught(list(map(_sample, pigs, evidence, shapes)))
-        if tray and any(at_wall):
-            shapes = [shape.through(Lens(plane.lens, size)) for shape in shapes]
-            gaps = [
-                WallGap.of(shape, plane.normal, tray) if near else WallGap()
-                for shape, near in zip(shapes, at_wall, strict=True)
+        posed, evidence = settle_poses(self._pose_network, picture, segmentations, scene.plane, at_wall)
+        lens = Lens(scene.plane.lens, picture.shape[1::-1])
+        shapes = [FittedShape.fitted(pig.segmentation.outline, pig.rotation, lens) for pig in posed]
+        pigs, plane = set_on_table(posed, evidence, shapes, scene.plane, tray)
+        if any(map(is_close_call, pigs)):
+            shapes = [
+                self._closer_look.at(pictures, pig, shape)[0] if is_close_call(pig) else shape
+                for pig, shape in zip(pigs, shapes, strict=True)
             ]
-            chances = weigh_leans(evidence, gaps, scene.plane)
-            pigs = [replace(pig, chances=own) for pig, own in zip(pigs, chances, strict=True)]
-            plane = scene.plane.taught(list(map(_sample, pigs, evidence, shapes)))
-            pigs = list(map(placed, pigs, gaps, [plane.normal @ shape.rotation for shape in shapes]))
+            pigs, plane = set_on_table(posed, evidence, shapes, scene.plane, tray)
         pigs, contact = self._contact_judge.examine(pictures, _in_play(pigs), plane)
         return pigs, contact, replace(scene, plane=plane, pen=tray)
-
-
-def _sample(pig: PoseEstimate, evidence: PoseEvidence, shape: FittedShape) -> PlaneSample | None:
-    evidence = replace(evidence, pose_chances=pig.chances)
-    if pig.hidden > MOST_HIDDEN or pig.pose is Pose.OTHER:  # Its size can't be trusted.
-        return evidence.sample()
-    up = shape.rotation @ REAL_UP[pig.pose]
-    return evidence.sample(shape.position[2] / shape.lens.reach, shape.position @ up - shape.floor(up))
 
 
 def _in_play(pigs: list[PoseEstimate]) -> list[PoseEstimate]:

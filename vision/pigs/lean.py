@@ -1,34 +1,121 @@
-"""Whether a pig near the wall leans on it: its rotation then fits no way of resting on the table."""
+"""Whether a pig is propped, and on the wall: its rotation then fits no way of resting on the table."""
 
 import math
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
-from ...core.geometry import Array
-from ...core.pig import RESTING_UP
+import numpy as np
+
+from ...core.geometry import sigmoid
+from ...core.pig import REAL_UP, RESTING_FACES
+from ...core.reading import SURE
+from ...core.tray import Tray
 from ...rules.hogs import Pose
-from ..scene.plane import Plane, PoseEvidence
-from .place import WallGap
-from .poses import PoseEstimate
+from ..scene.plane import LEAST_PROPPED, Plane, PlaneSample, PoseEvidence
+from .place import Placement, WallGap, may_be_at_wall
+from .poses import MOST_HIDDEN, SETTLED, PoseEstimate
+from .shape_fit import FittedShape
 
-# How readily a pig within the wall's reach is taken to be propped, as a weight beside its poses' chances.
-# Higher finds slighter leans, but doubts more flat pigs. If the plane isn't known, a misfit says less.
-_LEAN_WEIGHT, _LEAN_WEIGHT_IF_UNKNOWN = 0.7, 0.15
-_MOST_LEAN_IN_POSE = math.radians(32)  # a pig that leans by more is in no pose
+
+@dataclass(frozen=True)
+class _Limits:
+    # The measured gap, in millimetres, within which the wall can be what holds a pig up. Higher suits badly
+    # outlined trays, but blames the wall for a misread rotation.
+    reach: float = 4.5
+    # How readily a pig that touches the wall is taken to be propped, as a weight beside its poses' chances.
+    # Higher finds slighter leans, but doubts more flat pigs. With the plane unknown, a misfit says less.
+    weight: float = 3.0
+    weight_if_unknown: float = 0.3
+    jowler_rarity: float = 5.0  # A pig is held at a jowler's angle by the wall about as often as it is one.
+    clear_error: float = 8.0  # degrees: a rotation that may be further off than this says less too
+    # With no prop in sight, a misfit may be the camera's doing. It raises a doubt, but isn't the best guess.
+    unexplained: float = 0.4
+    most_lean_in_pose: float = math.radians(32)
+    settled: float = 0.03  # a chance of the other answer that needs no closer look. Higher saves time.
+
+
+_LIMITS = _Limits()
 _OTHER = list(Pose).index(Pose.OTHER)
 
 
-def weigh_leans(evidence: Sequence[PoseEvidence], gaps: Sequence[WallGap], plane: Plane) -> list[Array]:
-    """Each pig's chance of each Pose, now that its gap to the wall is known."""
-    weight = _LEAN_WEIGHT if plane.is_known else _LEAN_WEIGHT_IF_UNKNOWN
-    pairs = zip(evidence, gaps, strict=True)
-    return plane.weigh([replace(own, least_propped=weight * gap.reach_chance) for own, gap in pairs])
+def set_on_table(
+    pigs: Sequence[PoseEstimate],
+    evidence: Sequence[PoseEvidence],
+    shapes: Sequence[FittedShape],
+    plane: Plane,
+    tray: Tray | None,
+) -> tuple[list[PoseEstimate], Plane]:
+    """The pigs with their places, and the plane with what they teach."""
+    evidence = [
+        replace(own, rotation=shape.crop_rotation) for own, shape in zip(evidence, shapes, strict=True)
+    ]
+    gaps, at_wall = [WallGap()] * len(pigs), [may_be_at_wall(pig.segmentation.box, tray) for pig in pigs]
+    if tray and any(at_wall):
+        # The wall is stood on a first estimate of the plane, which a leaning pig may have swayed.
+        rough = plane.taught(list(map(_sample, pigs, evidence, shapes)))
+        shapes = [shape.through(replace(shape.lens, reach=rough.lens)) for shape in shapes]
+        gaps = [
+            WallGap.of(shape, rough.normal, tray) if near else WallGap()
+            for shape, near in zip(shapes, at_wall, strict=True)
+        ]
+    pigs = _weighed(pigs, evidence, gaps, plane)
+    plane = plane.taught(list(map(_sample, pigs, evidence, shapes)))
+    return list(map(_placed, pigs, gaps, shapes, [plane] * len(pigs))), plane
 
 
-def placed(pig: PoseEstimate, gap: WallGap, up: Array) -> PoseEstimate:
-    """With its place. `up` is the table's, in the pig's frame: one that leans takes the nearest pose."""
-    placement, chances = gap.placement(pig.chances[_OTHER]), pig.chances.copy()
-    nearest = max(RESTING_UP, key=lambda pose: RESTING_UP[pose] @ up)
-    if RESTING_UP[nearest] @ up > math.cos(_MOST_LEAN_IN_POSE):
-        chances[[_OTHER, list(Pose).index(nearest)]] += -placement.wall_chance, placement.wall_chance
-    return replace(pig, chances=chances, placement=placement)
+def is_close_call(pig: PoseEstimate) -> bool:
+    """Whether it is unclear that it is propped, or that it isn't."""
+    propped = max(pig.chances[_OTHER], pig.placement.wall_chance)
+    return _LIMITS.settled < propped < 1 - _LIMITS.settled and pig.placement.escaped_chance < SURE
+
+
+def _weighed(
+    pigs: Sequence[PoseEstimate], evidence: Sequence[PoseEvidence], gaps: Sequence[WallGap], plane: Plane
+) -> list[PoseEstimate]:
+    """With their poses weighed again, now that their gaps to the wall are known."""
+    weight = _LIMITS.weight if plane.is_known else _LIMITS.weight_if_unknown
+    evidence = [
+        replace(own, least_propped=weight * _readiness(own, gap))
+        for own, gap in zip(evidence, gaps, strict=True)
+    ]
+    weighed = []
+    for pig, own, gap, chances in zip(pigs, evidence, gaps, plane.weigh(evidence), strict=True):
+        has_prop = (
+            gap.skin <= _LIMITS.reach
+            or pig.segmentation.neighbour
+            or own.pose_chances[_OTHER] > LEAST_PROPPED
+        )
+        if not has_prop and chances[_OTHER] > _LIMITS.unexplained:
+            resting = chances[:_OTHER] / chances[:_OTHER].sum()
+            chances = np.append(resting * (1 - _LIMITS.unexplained), _LIMITS.unexplained)
+        weighed.append(
+            replace(pig, chances=chances, is_confirmed=plane.is_known and chances.max() >= SETTLED)
+        )
+    return weighed
+
+
+def _readiness(pig: PoseEvidence, gap: WallGap) -> float:
+    """1 for a clearly seen pig that touches the wall, falling to little at the wall's reach."""
+    nearness = (1 - gap.escaped_chance) * sigmoid(_LIMITS.reach - 1.5 - gap.skin)
+    rarity = 1 + _LIMITS.jowler_rarity * pig.pose_chances[list(Pose).index(Pose.LEANING_JOWLER)]
+    return nearness * rarity * min(_LIMITS.clear_error / pig.error, 1) ** 4
+
+
+def _placed(pig: PoseEstimate, gap: WallGap, shape: FittedShape, plane: Plane) -> PoseEstimate:
+    """With its place. A pig that leans on the wall takes the nearest pose."""
+    wall = float(pig.chances[_OTHER] * (gap.skin <= _LIMITS.reach) * (1 - gap.escaped_chance))
+    chances = pig.chances.copy()
+    if wall:
+        up = plane.normal @ shape.rotation
+        nearest = max(RESTING_FACES, key=lambda face: face.up @ up)
+        if nearest.up @ up > math.cos(_LIMITS.most_lean_in_pose):
+            chances[[_OTHER, list(Pose).index(nearest.pose)]] += -wall, wall
+    return replace(pig, chances=chances, placement=Placement(wall, gap.escaped_chance, gap.is_touch))
+
+
+def _sample(pig: PoseEstimate, evidence: PoseEvidence, shape: FittedShape) -> PlaneSample | None:
+    evidence = replace(evidence, pose_chances=pig.chances)
+    if pig.hidden > MOST_HIDDEN or pig.pose is Pose.OTHER:  # Its size can't be trusted.
+        return evidence.sample()
+    up = shape.rotation @ REAL_UP[pig.pose]
+    return evidence.sample(shape.position[2] / shape.lens.reach, shape.position @ up - shape.floor(up))

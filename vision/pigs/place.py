@@ -1,4 +1,4 @@
-"""Where a pig lies: in the tray, leaning on its wall, or outside."""
+"""Where a pig lies: how far from the tray's wall, and on which side of it."""
 
 from dataclasses import dataclass
 
@@ -18,10 +18,6 @@ class _Limits:
 
     # Spans from the floor's edge to a pig's middle, past which nothing is measured. Lower saves time.
     plainly_inside: float = 1.3
-    # The measured gap at which the wall is as likely as not to be what holds a leaning pig up, and how
-    # gradually that changes. Higher suits badly outlined trays, but blames the wall for other props.
-    reach: float = 7.0
-    reach_error: float = 1.2
     # How far off the wall may be found, where that decides which side of it a pig's middle is on.
     middle_error: float = 1.5
     touch: float = 1.0  # the house rule's
@@ -71,13 +67,8 @@ class WallGap:
         return 0.0 if self.seen_in_mouth else sigmoid(-self.middle / _LIMITS.middle_error)
 
     @property
-    def reach_chance(self) -> float:
-        """That the pig is in the tray, and near enough to the wall to lean on it."""
-        return (1 - self.escaped_chance) * sigmoid((_LIMITS.reach - self.skin) / _LIMITS.reach_error)
-
-    def placement(self, propped_chance: float) -> Placement:
-        """For a pig that is this likely to be resting on none of its faces."""
-        return Placement(self.reach_chance * propped_chance, self.escaped_chance, self.skin <= _LIMITS.touch)
+    def is_touch(self) -> bool:
+        return self.skin <= _LIMITS.touch
 
 
 def may_be_at_wall(pig: Box, tray: Tray | None) -> bool:

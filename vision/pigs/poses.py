@@ -19,7 +19,8 @@ _PLAIN_CHANCES: dict[Pose, float] = dict.fromkeys((Pose.SIDE, Pose.SIDE_DOT, Pos
 _PLAIN_CHANCES_IF_KNOWN = dict.fromkeys((*_PLAIN_CHANCES, Pose.TROTTER), 0.75)
 _PLAIN_CRISPNESS = 0.5
 _FIRST_LOOK_ERROR = 8.0  # degrees
-_SETTLED = 0.998  # one second look that leaves this chance needs no turned copies
+SETTLED = 0.998  # one second look that leaves this chance needs no turned copies
+MOST_HIDDEN = 0.1  # of a pig that is seen whole, by the pose network's reckoning
 _TEMPERATURE = 1.3  # the pose network is this much too sure on real shoots that it has not seen
 # Propping is rare. The six poses count alike: even a trace of Kern's frequencies cost the jowler recall.
 PRIOR = np.array([0.012 if pose is Pose.OTHER else 1 for pose in Pose])
@@ -33,6 +34,7 @@ class PoseEstimate:
     error: float = _FIRST_LOOK_ERROR  # degrees by which the rotation is expected to be off
     hidden: float = 0.0  # about what share of the pig can't be seen
     placement: Placement = INSIDE
+    is_confirmed: bool = False  # its pose is settled, and its rotation fits a known plane
 
     @property
     def pose(self) -> Pose:
@@ -72,7 +74,7 @@ def settle_poses(
             )
             hidden[index] = max(study.hidden, _cut_off(segmentations[index], picture))
         chances = plane.weigh(evidence)
-        hard = [index for index in hard if chances[index].max() < _SETTLED]
+        hard = [index for index in hard if chances[index].max() < SETTLED]
     for index in hard:
         evidence[index] = _with_shadow(
             picture, segmentations[index], evidence[index], chances[index], plane.lens
@@ -114,5 +116,5 @@ def _is_plain(pig: Segmentation, chances: Array, picture: Array, plane: Plane) -
         min(pig.box.left, pig.box.top, width - pig.box.right, height - pig.box.bottom) < 0.05 * pig.box.span
     )
     least = (_PLAIN_CHANCES_IF_KNOWN if plane.is_known else _PLAIN_CHANCES).get(list(Pose)[pose], np.inf)
-    sure = pig.pose_chances[pose] >= least and chances[pose] >= _SETTLED
+    sure = pig.pose_chances[pose] >= least and chances[pose] >= SETTLED
     return sure and pig.crispness >= _PLAIN_CRISPNESS and not at_edge and not pig.neighbour

@@ -16,7 +16,6 @@ _ROUNDS = 4
 _OUTLINE_ERROR = 0.6  # millimetres
 _STIFFNESS = np.diag([100, 100, 100, 0.1, 0.1, 10])  # against each part of a step
 _UNTURNED = np.eye(2)
-_RAYS = np.arange(_OUTLINE_POINTS)
 
 
 @dataclass(frozen=True)
@@ -47,7 +46,11 @@ class FittedShape:
     @classmethod
     def fitted(cls, outline: Array, rotation: Array, lens: Lens) -> Self:
         """`rotation` is as the pig's crop sees it."""
-        rays = lens.rays(evenly(outline, _OUTLINE_POINTS))
+        return cls.fitted_to_points(evenly(outline, _OUTLINE_POINTS), rotation, lens)
+
+    @classmethod
+    def fitted_to_points(cls, points: Array, rotation: Array, lens: Lens) -> Self:
+        rays = lens.rays(points)
         to_camera = view_turn(rays.min(axis=0) + rays.max(axis=0))
         rays = rays @ to_camera
         slopes, radii = rays[:, :2] / rays[:, 2:], balls()[:, 3]
@@ -109,7 +112,7 @@ def _step(slopes: Array, own: Array, position: Array, radii: Array, turn: Array)
     across, down = slopes.T.astype(np.float32)
     offsets = across[:, None] * z - x, down[:, None] * z - y
     lengths = cv2.magnitude(*offsets)
-    nearest = _RAYS, (lengths - radii).argmin(axis=1)
+    nearest = np.arange(len(slopes)), (lengths - radii).argmin(axis=1)
     length, (x, y, z) = lengths[nearest] + 1e-9, own[nearest[1]].T
     gaps, by_x, by_y = (
         length - radii[nearest[1]],
@@ -120,6 +123,6 @@ def _step(slopes: Array, own: Array, position: Array, radii: Array, turn: Array)
     by_turn = y * by_z - z * by_y, z * by_x - x * by_z, x * by_y - y * by_x
     jacobian = np.array([*by_turn, by_x, by_y, by_z * position[2]])
     # Where the other pig hides this one, the outline is far inside the shape, and hardly counts.
-    weighted = jacobian / (1 + (gaps / (2 * _OUTLINE_ERROR)) ** 2)
+    weighted = jacobian * (_OUTLINE_POINTS / len(slopes)) / (1 + (gaps / (2 * _OUTLINE_ERROR)) ** 2)
     pull = weighted @ gaps + _STIFFNESS[:, :3] @ turn
     return -np.linalg.solve(weighted @ jacobian.T + _STIFFNESS, pull)

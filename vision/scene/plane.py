@@ -27,13 +27,15 @@ _DIRECTIONS = 2400  # over the half of the sphere that faces the camera: about 3
 
 _UPS = np.array([face.up for face in RESTING_FACES])
 _SLACK = np.array([face.slack for face in RESTING_FACES])
+_COMMON = np.array([not face.is_rare for face in RESTING_FACES])
 _FACE_SHARES = np.array([[face.share * (face.pose is pose) for face in RESTING_FACES] for pose in Pose])
 _ERROR_IN_TILT = 0.6  # the share of a rotation's error that tips its up one way
 # An implied normal is mostly within its spread, at times much further off, and rarely anywhere.
 _WIDE, _WIDE_SHARE, _BLUNDER_SHARE = 2.5, 0.04, 0.002
 # What props a pig may be out of sight, so however it looks, one that misfits a known table is in doubt.
 LEAST_PROPPED = 0.02
-_LEAST_LEAN = math.radians(13)  # from every face, for a pig to count as propped
+# Degrees from a face: a slighter lean than the first can't be told from rest, and the second is plain.
+_LEANS = (10, 22)
 _MOVED_CHANCE = 0.001  # that the camera was moved between two pigs
 _MOST_SAMPLES = 24  # More give a finer plane, but follow a nudged camera more slowly.
 _LEAST_FACE_CHANCE = 0.03
@@ -83,8 +85,9 @@ class PoseEvidence:
         """For each Pose, how well it fits each lens and normal. Over all normals, that averages about 1."""
         apart = _apart(self.offset, _UPS @ self.rotation.T)
         fits = _FACE_SHARES.astype(np.float32) @ _densities(apart, self._spreads)
-        # A propped pig fits any slant from which it is in no pose.
-        fits[-1] = apart.max(axis=0) < math.cos(_LEAST_LEAN) - 1
+        # A propped pig fits any slant from which it is on no common face. It may be held on a rare one.
+        slight, plain = (math.cos(math.radians(lean)) - 1 for lean in _LEANS)
+        fits[-1] = np.clip((apart[_COMMON].max(axis=0) - slight) / (plain - slight), 0, 1)
         return fits
 
     def sample(self, view_width: float | None = None, height: float = 0.0) -> PlaneSample | None:
