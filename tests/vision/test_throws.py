@@ -227,8 +227,8 @@ def test_a_landing_after_lost_frames_is_an_unsure_throw_and_no_topple(thrown, ho
     assert hogs(second) == {(Pose.RAZORBACK, Place.INSIDE, True), (Pose.SIDE_DOT, Place.INSIDE, True)}
 
 
-def banded(picture, time, axis=0):
-    gains = 1 + 0.2 * np.sin(2 * np.pi * (np.indices(picture.shape[:2])[axis] / (150 if axis else 40) + 2.3 * time))
+def banded(picture, time, axis=0, depth=0.2):
+    gains = 1 + depth * np.sin(2 * np.pi * (np.indices(picture.shape[:2])[axis] / (150 if axis else 40) + 2.3 * time))
     return cv2.convertScaleAbs(picture * gains[..., None].astype(np.float32))
 
 
@@ -252,7 +252,7 @@ def test_throws_are_followed_through_a_bad_picture(kit, name):
 
 BAD_PICTURES = {
     "shakes": lambda picture, time: np.roll(picture, round(14 * np.sin(25 * time)), axis=0),
-    "bands": lambda picture, time: banded(banded(banded(picture, time), time), time),
+    "bands": lambda picture, time: banded(picture // 2, time, depth=0.7),
 }
 
 

@@ -32,9 +32,9 @@ class Snapshot:
         self._template = self._patch(picture, box.centre, 3)[3:-3, 3:-3]
 
     def matches(self, picture: Array) -> bool:
-        return self.find(picture, self._centre)[0] > SAME_LOOK
+        return self.find(picture, self._centre, 0.05)[0] > SAME_LOOK
 
-    def find(self, picture: Array, near: tuple[float, float], reach: float = 0.1) -> tuple[float, Array]:
+    def find(self, picture: Array, near: tuple[float, float], reach: float) -> tuple[float, Array]:
         """Its best likeness within `reach` spans of a point, from -1 to 1; and how far from there that is."""
         margin = round(reach * _PIG_SIDE)
         scores = cv2.matchTemplate(self._patch(picture, near, margin), self._template, cv2.TM_CCOEFF_NORMED)

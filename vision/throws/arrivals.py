@@ -2,15 +2,18 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 from enum import StrEnum
 from itertools import permutations
+from typing import NamedTuple
 
 import numpy as np
 
 from ...core.geometry import Array
+from .resting import RestingPig
 from .thresholds import FLIGHT, REACH
-from .tracks import RestingPig, Track
+from .tracks import Track
+
+_SLID_LOOK = 0.8  # the likeness of a pig that has only slid
 
 
 class How(StrEnum):
@@ -24,8 +27,7 @@ class How(StrEnum):
     AFTER_GAP = "turned up after lost frames"
 
 
-@dataclass(frozen=True, eq=False)
-class Arrival:
+class Arrival(NamedTuple):
     track: Track
     pig: RestingPig
     how: How
@@ -41,24 +43,27 @@ class Arrival:
         )
 
 
-def arrivals_of(tracks: Sequence[Track], pigs: Sequence[RestingPig], picture: Array) -> list[Arrival]:
+def arrivals_of(
+    tracks: Sequence[Track], pigs: Sequence[RestingPig], picture: Array, is_relit: bool
+) -> list[Arrival]:
     """One for each of the first two pigs, in their order."""
     pigs = pigs[:2]
     owners = min(permutations(tracks, len(pigs)), key=lambda owners: sum(map(_distance, owners, pigs)))
     pairs = list(zip(owners, pigs, strict=True))
-    if len(pigs) == sum(track.spot is not None for track in tracks) and _slid_together(pairs, picture):
+    alike = [_looks_the_same(track, pig, picture, is_relit) for track, pig in pairs]
+    if len(pigs) == sum(track.spot is not None for track in tracks) and all(alike) and _slid_together(pairs):
         return [Arrival(track, pig, How.STAYED) for track, pig in pairs]
-    hows = [_how(track, pig, [each for each in owners if each is not track], picture) for track, pig in pairs]
+    hows = [_how(*pair, owners, is_alike) for pair, is_alike in zip(pairs, alike, strict=True)]
     if len(hows) == 2 and not {How.STAYED, How.KNOCKED} & set(hows):
         # A hand that had the other pig as well took both, though it never showed this one's place.
         hows = [How.FROM_HAND if how is How.TURNED else how for how in hows]
     return list(map(Arrival, owners, pigs, hows))
 
 
-def _how(track: Track, pig: RestingPig, others: Sequence[Track], picture: Array) -> How:
+def _how(track: Track, pig: RestingPig, owners: Sequence[Track], is_alike: bool) -> How:
     if pig.lay_there or (track.spot is pig and not track.is_away):
         return How.STAYED
-    if how := _without_being_picked_up(track, pig, others, picture):
+    if how := _without_being_picked_up(track, pig, owners, is_alike):
         return how
     if pig.approach.flight.length >= (FLIGHT.sure if pig.approach.visit is None else FLIGHT.sure_by_hand):
         return How.FLEW
@@ -72,7 +77,7 @@ def _how(track: Track, pig: RestingPig, others: Sequence[Track], picture: Array)
 
 
 def _without_being_picked_up(
-    track: Track, pig: RestingPig, others: Sequence[Track], picture: Array
+    track: Track, pig: RestingPig, owners: Sequence[Track], is_alike: bool
 ) -> How | None:
     """How the pig got here from its track's last place, unless it was away in between."""
     flight = pig.approach.flight
@@ -83,9 +88,9 @@ def _without_being_picked_up(
         return None
     distance = pig.box.apart(spot.box)
     is_near = distance < REACH.topple and (flight.length < FLIGHT.sure or absence < REACH.brief)
-    if is_near and spot.is_like(pig, picture):
+    if is_near and is_alike:
         return How.STAYED
-    was_left_lying = any(other.emptied_at < track.left_at for other in others)
+    was_left_lying = any(other.emptied_at < track.left_at for other in owners)
     # The hand that throws one pig often hides the other just as that is hit.
     if was_left_lying and absence < 2 * REACH.brief and distance < REACH.knock:
         return How.KNOCKED
@@ -107,13 +112,21 @@ def _distance(track: Track, pig: RestingPig) -> float:
     )
 
 
-def _slid_together(pairs: Sequence[tuple[Track, RestingPig]], picture: Array) -> bool:
-    """With a nudged tray or a knocked camera, the pigs look as before, and have all moved alike."""
+def _looks_the_same(track: Track, pig: RestingPig, picture: Array, is_relit: bool) -> bool:
+    if not (spot := track.spot):
+        return False
+    # In other light, or out of focus, only its box can be compared.
+    is_obscured = not track.touched and (is_relit or track.is_away)
+    return (is_obscured and spot.box.iou(pig.box) > 0.7) or spot.first_look.find(
+        picture, pig.box.centre, 0.15
+    )[0] > _SLID_LOOK
+
+
+def _slid_together(pairs: Sequence[tuple[Track, RestingPig]]) -> bool:
+    """With a nudged tray or a knocked camera, the pigs are soon found again, and have all moved alike."""
     moves = [
         np.subtract(pig.box.centre, track.spot.box.centre) / pig.box.span
         for track, pig in pairs
-        if track.spot
-        and not (track.is_away and pig.since - track.left_at > 2 * REACH.brief)
-        and track.spot.is_like(pig, picture)
+        if track.spot and not (track.is_away and pig.since - track.left_at > 2 * REACH.brief)
     ]
     return 0 < len(moves) == len(pairs) and bool(np.linalg.norm(moves[0] - moves[-1]) < 0.5)

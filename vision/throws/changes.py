@@ -44,7 +44,7 @@ class Changes:
         return cv2.distanceTransform((~self.hands).view(np.uint8), cv2.DIST_L2, 3)
 
     def hands_differ(self, other: "Changes") -> bool:
-        return np.count_nonzero(self.hands != other.hands) > 0.12 * np.count_nonzero(self.hands) + 5
+        return bool(np.count_nonzero(self.hands != other.hands) > 0.12 * np.count_nonzero(self.hands) + 5)
 
     def hand_over(self, box: Box) -> bool:
         return bool(self._within(box).any())

@@ -2,15 +2,14 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
 from ...rules.hogs import Place
 from .arrivals import Arrival, How
+from .evidence import Evidence
 from .thresholds import AMENDING, FLIGHT, PACE, REACH
 from .tracks import Track
-from .trails import Trail
 
 
 class Call(StrEnum):
@@ -27,18 +26,6 @@ class Decision(NamedTuple):
     reason: str
 
 
-@dataclass(frozen=True)
-class Evidence:
-    time: float
-    tracks: Sequence[Track]
-    arrivals: Sequence[Arrival]
-    strays: Sequence[Trail]  # of things that flew, and didn't end as one of those pigs
-    calm: float  # seconds with no hand in view and nothing flying
-    is_in_reach: bool  # whether a hand is still at a pig that has moved
-    has_extra_pig: bool  # whether a third one flew in
-    visit: int | None  # of the hand that is in view
-
-
 class OpenThrow(NamedTuple):
     """The last throw, which may still go on."""
 
@@ -52,7 +39,7 @@ def decide(evidence: Evidence, last: OpenThrow) -> Decision:
     new, hows = [each for each in arrivals if each.is_new], {each.how for each in arrivals}
     if evidence.is_in_reach and hows & {How.FROM_HAND, How.CARRIED, How.TURNED} and How.FLEW not in hows:
         return Decision(Call.WAIT, "A hand is still at a pig.")
-    held = [track for track in evidence.tracks if track.touched and track.is_away]
+    held = [track for track in evidence.tracks if track.is_taken]
     if reason := _why_it_goes_on(evidence, last, held):
         return Decision(Call.SAME_THROW, reason)
     if len(new) == 2 and _lie_as_if_set_down(*new):
@@ -133,7 +120,7 @@ def _one_turned_up(new: Arrival, evidence: Evidence) -> Decision:
             return Decision(Call.WAIT, "One pig has turned up with no flight seen; the other may follow.")
         return Decision(Call.UNSURE, "Only one pig turned up, and no flight was seen.")
     if new.how is How.APPEARED:
-        if spot or new.pig.approach.flight.length:
+        if new.track.touched or new.pig.approach.flight.length:
             return Decision(Call.THROWN, "A pig came to rest where no hand had been.")
         return Decision(Call.UNSURE, "A pig turned up, but no flight was seen.")
     if other.track.put_down_at > new.track.left_at:

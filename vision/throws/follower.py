@@ -12,7 +12,8 @@ from ...core.tray_choice import FIND_IT, TrayChoice
 from ..reader import Reader
 from ..scene.mirror import is_mirrored
 from ..scene.model import SceneModel
-from .decisions import Call, Decision, Evidence
+from .decisions import Call, Decision
+from .evidence import Evidence
 from .observer import Observer
 from .picture_faults import picture_fault
 from .thresholds import PACE
@@ -97,7 +98,7 @@ class ThrowFollower:
         if not (self._observer and self.set_down):
             return None
         reading, _, pigs = self._observer.judge()
-        return self._caller.count_anyway(self._observer.evidence(pigs, is_last=True), reading)
+        return self._caller.count_anyway(Evidence.of(self._observer, pigs, is_final=True), reading)
 
     def update(self, frame: Frame) -> Throw | None:
         """Take the next frame. Gives a new throw, or an amended one under its old id, or nothing."""
@@ -159,18 +160,18 @@ class ThrowFollower:
         may_be_held = len(glimpsed) < 2 and observer.changes.hands.mean() > _WHOLE_HAND
         if observer.still_for < (1e-6 if is_last else PACE.for_hand if may_be_held else PACE.rest):
             return None
-        if not self._decided(observer.evidence(glimpsed, is_last)):
+        if not self._decided(Evidence.of(observer, glimpsed, is_last)):
             return None
         reading, scene, pigs = observer.judge()
         # The close look may find a pig that is still moving, or miss one in this frame.
         is_short = len(pigs) < len(glimpsed[:2])
         if not is_last and observer.still_for < (PACE.for_clear_look if is_short else PACE.rest):
             return None
-        if not (decision := self._decided(evidence := observer.evidence(pigs, is_last or is_short))):
+        if not (decision := self._decided(evidence := Evidence.of(observer, pigs, is_last or is_short))):
             return None
         hows = "; ".join(map(str, evidence.arrivals)) or "no pig in sight"
         self._explain(f"{decision.call}: {decision.reason} ({hows})")
-        throw = self._caller.call(decision, evidence, reading, observer.rolled_for)
+        throw = self._caller.call(decision, evidence, reading)
         # Each landing teaches the scene once, or pigs that lie there would count again and again.
         if any(each.is_new or not each.track.spot for each in evidence.arrivals):
             observer.scene = scene

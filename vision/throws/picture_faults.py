@@ -24,7 +24,7 @@ def picture_fault(moments: Sequence[Moment]) -> str | None:
     ):
         return "The camera shakes too much to follow throws: prop it up."
     if median(moment.changes.bands for moment in moments) > _DEEPEST_BANDS:
-        return "Dark bands roll across the picture, so throws may be missed: change the lamp, or set the camera's anti-flicker."
+        return "Dark bands may hide throws: change the lamp, or set the camera's anti-flicker."
     if median(moment.pause for moment in moments) > _LONGEST_PAUSE:
-        return "The camera gives under 5 frames a second, so throws may be missed: add light, or lower its resolution."
+        return "Under 5 frames a second may miss throws: add light, or lower the camera's resolution."
     return None

@@ -9,6 +9,7 @@ class Pace(NamedTuple):
     rest: float = 0.19  # of stillness, before a verdict
     for_hand: float = 1.2  # for a hand that may still hold or hide the second pig
     for_second_pig: float = 2.0  # with no hand in view, after one pig turned up with no flight seen
+    for_covered_pig: float = 4.0  # to be seen again, before it is forgotten
     for_clear_look: float = 0.6  # for a pig that a glance saw, and the close look doesn't
     frame: float = 1 / 45  # between frames that are followed
     glance: float = 0.09  # between glances, while something has stopped that isn't known to be a pig

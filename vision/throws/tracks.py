@@ -2,71 +2,17 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import StrEnum
 
-import numpy as np
-
-from ...core.frames import Frame
-from ...core.geometry import Array, Box, fill
-from ...core.reading import HogReading
-from ..scene.motion import SAME_LOOK, Snapshot
+from ...core.geometry import Box
 from .changes import Changes
+from .resting import RestingPig
 from .thresholds import FLIGHT, REACH
-from .trails import Approach, Motion
+from .trails import Motion
 
 Explain = Callable[[str], None]
-# Likenesses: of a pig that has only slid, of one in other light, and of a place that no longer holds it.
-_SLID_LOOK, _RELIT_LOOK, _OTHER_LOOK = 0.8, 0.4, 0.7
-_SAME_OUTLINE = 0.82  # IoU
-
-
-class RestingPig:
-    """A pig that the networks found, followed from then on by its look alone, through any sway."""
-
-    def __init__(self, hog: HogReading, frames: Sequence[Frame]) -> None:
-        """`frames` are the last few, the newest first: they tell how long it has been still."""
-        self.hog, self.snapshot = hog, Snapshot(frames[0].pixels, hog.box)
-        self.first_look = self.snapshot  # kept while it stays, so that a slow topple adds up
-        self.likeness, self.since = 1.0, frames[0].time
-        self.lay_there = False  # at the last decision already, so that it has only been noticed
-        self.approach = Approach()
-        self._centre = centre = np.array(hog.box.centre)
-        for frame in frames[1:]:
-            likeness, shift = self.snapshot.find(frame.pixels, tuple(centre))
-            if likeness <= SAME_LOOK:
-                break
-            self.since, centre = frame.time, centre + shift
-        self.seen_at = frames[0].time
-
-    @property
-    def box(self) -> Box:
-        return self.hog.box
-
-    @property
-    def is_visible(self) -> bool:
-        return self.likeness > SAME_LOOK
-
-    def follow(self, frame: Frame) -> None:
-        reach = 0.1 if self.is_visible else 0.3
-        self.likeness, shift = self.snapshot.find(frame.pixels, tuple(self._centre), reach)
-        if self.is_visible:
-            self.seen_at = frame.time
-            if np.abs(shift).max() > 0.02 * self.box.span:
-                outline = tuple(map(tuple, (self.hog.outline + shift).tolist()))
-                self.hog = replace(self.hog, box=self.box.shifted(shift), outline=outline)
-                self._centre = self._centre + shift
-
-    def is_like(self, other: "RestingPig", picture: Array) -> bool:
-        """Whether the other is this one, having only slid, or being in other light or focus."""
-        likeness = self.first_look.find(picture, other.box.centre, 0.15)[0]
-        if likeness > _SLID_LOOK or likeness < _RELIT_LOOK:
-            return likeness > _SLID_LOOK
-        ours, theirs = (
-            fill((np.array(pig.hog.outline) - pig.box.centre) * 40 / self.box.span + 32, 64)
-            for pig in (self, other)
-        )
-        return np.count_nonzero(ours & theirs) > _SAME_OUTLINE * np.count_nonzero(ours | theirs)
+_OTHER_LOOK = 0.7  # the likeness of a place that no longer holds the pig
 
 
 class State(StrEnum):
@@ -84,7 +30,7 @@ class Track:
     state: State = State.GONE
     spot: RestingPig | None = None  # as it lay at the last decision
     put_down_at: float = -math.inf  # if a hand left it there
-    # What has been seen since then.
+    # What has been seen since the last decision.
     left_at: float = -math.inf  # when it stopped looking as it did
     emptied_at: float = -math.inf  # when its place was first seen with neither it nor a hand there
     touched: bool = False  # by a hand, as it left
@@ -94,6 +40,10 @@ class Track:
     @property
     def is_away(self) -> bool:
         return self.state not in (State.RESTING, State.HIDDEN)
+
+    @property
+    def is_taken(self) -> bool:
+        return self.touched and self.is_away
 
     def rest(self, pig: RestingPig, reason: str) -> None:
         self.spot, self.touched, self.left_at, self.emptied_at = pig, False, math.inf, math.inf
@@ -108,7 +58,7 @@ class Track:
     def update(self, time: float, changes: Changes, motion: Motion, glimpsed: Sequence[Box] | None) -> None:
         """`glimpsed` is where the networks see pigs, if they have looked at this frame."""
         if (spot := self.spot) and spot.is_visible:
-            if not (self.touched and self.is_away):
+            if not self.is_taken:
                 self.rest(spot, "it lies as it did")
         elif spot and not self.is_away:
             if self.state is State.RESTING:

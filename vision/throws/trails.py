@@ -124,15 +124,15 @@ class Motion:
     def __init__(self) -> None:
         self.moments, self.trails = deque[Moment](), list[Trail]()
         self.hand_at = self.flight_at = -math.inf  # when each was last seen
-        self._visit = 0
+        self.visit = 0
 
     def add(self, time: float, pause: float, changes: Changes, pig_span: float) -> None:
         if changes.has_hand:
-            self._visit += (
+            self.visit += (
                 not (self.moments and self.moments[-1].changes.has_hand) and time - self.hand_at > 0.1
             )
             self.hand_at = time
-        self.moments.append(moment := Moment(time, changes, pause, pig_span, self._visit))
+        self.moments.append(moment := Moment(time, changes, pause, pig_span, self.visit))
         while self.moments[0].time < time - FLIGHT.memory - pause:
             self.moments.popleft()
         self.trails = [trail for trail in self.trails if trail.seen.time >= self.moments[0].time]

@@ -5,7 +5,8 @@ from dataclasses import replace
 from ...core.reading import Doubt, Reading, Throw
 from ...rules.hogs import Place
 from .arrivals import How
-from .decisions import Call, Decision, Evidence, OpenThrow, decide
+from .decisions import Call, Decision, OpenThrow, decide
+from .evidence import Evidence
 from .thresholds import AMENDING
 from .tracks import Track
 
@@ -24,9 +25,7 @@ class Caller:
     def decide(self, evidence: Evidence) -> Decision:
         return decide(evidence, self._open if self._last else OpenThrow())
 
-    def call(
-        self, decision: Decision, evidence: Evidence, reading: Reading, rolled_for: float
-    ) -> Throw | None:
+    def call(self, decision: Decision, evidence: Evidence, reading: Reading) -> Throw | None:
         """The reading's first hogs are those of the arrivals."""
         moved = {each.track for each in evidence.arrivals if each.is_new}
         if decision.call is Call.SAME_THROW:
@@ -44,7 +43,9 @@ class Caller:
             self._last, self.last_call = None, decision.call
             return None
         self._left_lying, self.last_call = lying if len(lying) < 2 else set(), decision.call
-        self._open = OpenThrow(slowness=max(rolled_for / AMENDING.usual_roll, 1), visit=evidence.visit)
+        self._open = OpenThrow(
+            slowness=max(evidence.rolled_for / AMENDING.usual_roll, 1), visit=evidence.visit
+        )
         reading = _accounted(reading, _exits(evidence, reading))
         if decision.call is Call.UNSURE:
             doubt = Doubt("throw", None, f"Was that a throw? {decision.reason}")
