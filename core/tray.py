@@ -63,14 +63,6 @@ class Tray:
         moves = (now - before).reshape(4, 2) / earlier.box.span
         return bool(np.ptp(moves, axis=0).max() < 0.025 and np.linalg.norm(moves.mean(axis=0)) > 0.015)
 
-    def flipped(self) -> Self:
-        """As the picture's mirror image shows it."""
-        floor, mouth = (
-            tuple((self.size[0] - x, y) for x, y in outline[::-1])
-            for outline in (self.whole_floor, self.mouth)
-        )
-        return type(self)(floor, mouth, self.size)
-
     def on_edges(self, outline: Outline) -> Array:
         """For each corner, whether it is on the picture's left, top, right and bottom edge."""
         return np.hstack([outline, np.subtract(self.size, outline)]) < 0.004 * max(self.size)

@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 
 from hogeye.core.geometry import Box
-from hogeye.core.pictures import unmirrored
 from hogeye.vision.scene.model import SceneModel, StoredScene
 
 TABLE = np.random.default_rng(0).integers(90, 110, (720, 1280, 3), np.uint8)
@@ -38,29 +37,10 @@ def test_large_changes_are_no_things(picture):
 @pytest.fixture(scope="module")
 def learned(reader, demo_picture):
     scene = reader.judge([demo_picture], reader.find_trays(demo_picture, SceneModel()))[1]
-    return replace(scene.having_seen(demo_picture, []), pig_span=61.5, rules_out=lambda box: box.left < 50)
+    return replace(scene, pig_span=61.5)
 
 
 def test_a_scene_is_restored_from_its_json(learned):
     restored = SceneModel.restored(StoredScene.model_validate_json(learned.stored().model_dump_json()))
     assert (restored.pen, restored.pig_span, len(restored.plane.samples)) == (learned.pen, 61.5, 2)
     assert restored.plane.normal.tolist() == learned.plane.normal.tolist()
-
-
-def test_a_flipped_scene_is_that_of_the_mirror_image(learned, demo_picture):
-    size = demo_picture.shape[1::-1]
-    flipped, mirror_image = learned.flipped(size), unmirrored(demo_picture)
-    assert flipped.plane.normal == pytest.approx(learned.plane.normal * (-1, 1, 1), abs=0.005)
-    assert flipped.pen.box.left == size[0] - learned.pen.box.right
-    assert flipped.tray_search.stands_for(mirror_image) and flipped.new_things(mirror_image) == []
-    assert flipped.rules_out(Box(size[0] - 40, 0, size[0], 40)) and not flipped.rules_out(Box(0, 0, 40, 40))
-
-
-def test_flipping_twice_changes_nothing(learned, demo_picture):
-    size = demo_picture.shape[1::-1]
-    again = learned.flipped(size).flipped(size)
-    assert (again.stored(), again.trays, again.rules_out) == (
-        learned.stored(),
-        learned.trays,
-        learned.rules_out,
-    )

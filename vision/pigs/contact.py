@@ -37,6 +37,7 @@ class _Limits:
     # is the chance of a hairline gap. Stricter asks about more touches, and calls fewer such gaps touches.
     least_touch: float = 0.6
     most_clear: float = 0.05
+    least_pair: float = 0.98  # the network's chance that there are two pigs at all
 
 
 _LIMITS = _Limits()
@@ -81,8 +82,9 @@ class ContactEvidence:
             return ContactCall(level, Contact.PIGGYBACK)
         if level is Contact.APART:
             return ContactCall(level, None if touch <= 1 - SURE else Contact.TOUCHING)
-        # With one outline nothing was measured: it may be a pig behind the other, or a shadow.
-        is_sure = self.gap and touch >= _LIMITS.least_touch and clear <= _LIMITS.most_clear
+        # What looks like a second pig may be a shadow. With one outline, nothing was measured either.
+        is_pair = self.gap and self.meeting.pair_chance >= _LIMITS.least_pair
+        is_sure = is_pair and touch >= _LIMITS.least_touch and clear <= _LIMITS.most_clear
         return ContactCall(level, None if is_sure else Contact.APART)
 
 

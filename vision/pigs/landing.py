@@ -18,7 +18,7 @@ from .doubts import confidence_in, contact_doubt, count_doubt, place_doubt, pose
 from .lean import is_close_call, set_on_table
 from .place import may_be_at_wall
 from .poses import PoseEstimate, settle_poses
-from .shape_fit import FittedShape, Lens
+from .shape_fit import ROUNDS, FittedShape, Lens
 
 
 class LandingReader:
@@ -52,7 +52,12 @@ class LandingReader:
         at_wall = [may_be_at_wall(box, tray) for box in boxes]
         posed, evidence = settle_poses(self._pose_network, picture, segmentations, scene.plane, at_wall)
         lens = Lens(scene.plane.lens, picture.shape[1::-1])
-        shapes = [FittedShape.fitted(pig.segmentation.outline, pig.rotation, lens) for pig in posed]
+        # A settled pig in the open is only wanted for its size.
+        rounds = [ROUNDS * (near or not pig.is_settled) for pig, near in zip(posed, at_wall, strict=True)]
+        shapes = [
+            FittedShape.fitted(pig.segmentation.outline, pig.rotation, lens, count)
+            for pig, count in zip(posed, rounds, strict=True)
+        ]
         pigs, plane = set_on_table(posed, evidence, shapes, scene.plane, tray)
         if any(map(is_close_call, pigs)):
             shapes = [

@@ -13,7 +13,7 @@ from ...core.tray import Tray
 from ...rules.hogs import Pose
 from ..scene.plane import LEAST_PROPPED, Plane, PlaneSample, PoseEvidence
 from .place import Placement, WallGap, may_be_at_wall
-from .poses import MOST_HIDDEN, SETTLED, PoseEstimate
+from .poses import MOST_HIDDEN, PoseEstimate
 from .shape_fit import FittedShape
 
 
@@ -24,7 +24,7 @@ class _Limits:
     reach: float = 4.5
     # How readily a pig that touches the wall is taken to be propped, as a weight beside its poses' chances.
     # Higher finds slighter leans, but doubts more flat pigs. With the plane unknown, a misfit says less.
-    weight: float = 3.0
+    weight: float = 2.5
     weight_if_unknown: float = 0.3
     jowler_rarity: float = 5.0  # A pig is held at a jowler's angle by the wall about as often as it is one.
     clear_error: float = 8.0  # degrees: a rotation that may be further off than this says less too
@@ -51,14 +51,16 @@ def set_on_table(
     ]
     gaps, at_wall = [WallGap()] * len(pigs), [may_be_at_wall(pig.segmentation.box, tray) for pig in pigs]
     if tray and any(at_wall):
-        # The wall is stood on a first estimate of the plane, which a leaning pig may have swayed.
-        rough = plane.taught(list(map(_sample, pigs, evidence, shapes)))
+        # Until the plane is known, the wall is stood on what these pigs say of it, though one may lean.
+        rough = plane if plane.is_known else plane.taught(list(map(_sample, pigs, evidence, shapes)))
         shapes = [shape.through(replace(shape.lens, reach=rough.lens)) for shape in shapes]
         gaps = [
             WallGap.of(shape, rough.normal, tray) if near else WallGap()
             for shape, near in zip(shapes, at_wall, strict=True)
         ]
-    pigs = _weighed(pigs, evidence, gaps, plane)
+    if not all(pig.is_settled for pig in pigs) or any(map(_in_reach, gaps)):
+        pigs = _weighed(pigs, evidence, gaps, plane)
+    pigs = [replace(pig, is_confirmed=pig.is_settled and plane.is_known) for pig in pigs]
     plane = plane.taught(list(map(_sample, pigs, evidence, shapes)))
     return list(map(_placed, pigs, gaps, shapes, [plane] * len(pigs))), plane
 
@@ -80,18 +82,18 @@ def _weighed(
     ]
     weighed = []
     for pig, own, gap, chances in zip(pigs, evidence, gaps, plane.weigh(evidence), strict=True):
-        has_prop = (
-            gap.skin <= _LIMITS.reach
-            or pig.segmentation.neighbour
-            or own.pose_chances[_OTHER] > LEAST_PROPPED
-        )
+        # Until the plane is known, a lean shows only against another pig that is clear of the wall.
+        at_wall = _in_reach(gap) and (plane.is_known or not all(map(_in_reach, gaps)))
+        has_prop = at_wall or pig.segmentation.neighbour or own.pose_chances[_OTHER] > LEAST_PROPPED
         if not has_prop and chances[_OTHER] > _LIMITS.unexplained:
             resting = chances[:_OTHER] / chances[:_OTHER].sum()
             chances = np.append(resting * (1 - _LIMITS.unexplained), _LIMITS.unexplained)
-        weighed.append(
-            replace(pig, chances=chances, is_confirmed=plane.is_known and chances.max() >= SETTLED)
-        )
+        weighed.append(replace(pig, chances=chances))
     return weighed
+
+
+def _in_reach(gap: WallGap) -> bool:
+    return gap.skin <= _LIMITS.reach and gap.escaped_chance < SURE
 
 
 def _readiness(pig: PoseEvidence, gap: WallGap) -> float:
@@ -103,7 +105,7 @@ def _readiness(pig: PoseEvidence, gap: WallGap) -> float:
 
 def _placed(pig: PoseEstimate, gap: WallGap, shape: FittedShape, plane: Plane) -> PoseEstimate:
     """With its place. A pig that leans on the wall takes the nearest pose."""
-    wall = float(pig.chances[_OTHER] * (gap.skin <= _LIMITS.reach) * (1 - gap.escaped_chance))
+    wall = float(pig.chances[_OTHER] * _in_reach(gap) * (1 - gap.escaped_chance))
     chances = pig.chances.copy()
     if wall:
         up = plane.normal @ shape.rotation

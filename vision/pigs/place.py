@@ -17,7 +17,7 @@ class _Limits:
     """In millimetres, unless said. A real tray's edge is often found a few of them off."""
 
     # Spans from the floor's edge to a pig's middle, past which nothing is measured. Lower saves time.
-    plainly_inside: float = 1.3
+    plainly_inside: float = 1.1
     # How far off the wall may be found, where that decides which side of it a pig's middle is on.
     middle_error: float = 1.5
     touch: float = 1.0  # the house rule's

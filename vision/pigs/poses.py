@@ -19,7 +19,7 @@ _PLAIN_CHANCES: dict[Pose, float] = dict.fromkeys((Pose.SIDE, Pose.SIDE_DOT, Pos
 _PLAIN_CHANCES_IF_KNOWN = dict.fromkeys((*_PLAIN_CHANCES, Pose.TROTTER), 0.75)
 _PLAIN_CRISPNESS = 0.5
 _FIRST_LOOK_ERROR = 8.0  # degrees
-SETTLED = 0.998  # one second look that leaves this chance needs no turned copies
+_SETTLED = 0.998  # one second look that leaves this chance needs no turned copies
 MOST_HIDDEN = 0.1  # of a pig that is seen whole, by the pose network's reckoning
 _TEMPERATURE = 1.3  # the pose network is this much too sure on real shoots that it has not seen
 # Propping is rare. The six poses count alike: even a trace of Kern's frequencies cost the jowler recall.
@@ -39,6 +39,10 @@ class PoseEstimate:
     @property
     def pose(self) -> Pose:
         return list(Pose)[self.chances.argmax()]
+
+    @property
+    def is_settled(self) -> bool:
+        return bool(self.chances.max() >= _SETTLED)
 
 
 def settle_poses(
@@ -74,7 +78,7 @@ def settle_poses(
             )
             hidden[index] = max(study.hidden, _cut_off(segmentations[index], picture))
         chances = plane.weigh(evidence)
-        hard = [index for index in hard if chances[index].max() < SETTLED]
+        hard = [index for index in hard if chances[index].max() < _SETTLED]
     for index in hard:
         evidence[index] = _with_shadow(
             picture, segmentations[index], evidence[index], chances[index], plane.lens
@@ -107,7 +111,8 @@ def _cut_off(pig: Segmentation, picture: Array) -> float:
     size, span = np.array(picture.shape[1::-1]), pig.box.span
     on_edges = 0.01 * span > np.hstack([pig.outline, size - pig.outline]).T
     stretches = (pig.outline[on_edge] for on_edge in on_edges if on_edge.any())
-    return max((float(np.ptp(stretch, axis=0).max()) / span for stretch in stretches), default=0.0) ** 2
+    longest = max((float(np.ptp(stretch, axis=0).max()) / span for stretch in stretches), default=0.0)
+    return min(longest**2, 0.3)  # A long run is no sign that more than this is missing.
 
 
 def _is_plain(pig: Segmentation, chances: Array, picture: Array, plane: Plane) -> bool:
@@ -116,5 +121,5 @@ def _is_plain(pig: Segmentation, chances: Array, picture: Array, plane: Plane) -
         min(pig.box.left, pig.box.top, width - pig.box.right, height - pig.box.bottom) < 0.05 * pig.box.span
     )
     least = (_PLAIN_CHANCES_IF_KNOWN if plane.is_known else _PLAIN_CHANCES).get(list(Pose)[pose], np.inf)
-    sure = pig.pose_chances[pose] >= least and chances[pose] >= SETTLED
+    sure = pig.pose_chances[pose] >= least and chances[pose] >= _SETTLED
     return sure and pig.crispness >= _PLAIN_CRISPNESS and not at_edge and not pig.neighbour

@@ -12,7 +12,7 @@ from ...core.outlines import evenly
 from ...core.pig import MIDDLE, balls
 
 _OUTLINE_POINTS = 64
-_ROUNDS = 4
+ROUNDS = 4
 _OUTLINE_ERROR = 0.6  # millimetres
 _STIFFNESS = np.diag([100, 100, 100, 0.1, 0.1, 10])  # against each part of a step
 _UNTURNED = np.eye(2)
@@ -44,12 +44,12 @@ class FittedShape:
     lens: Lens  # that it was fitted through
 
     @classmethod
-    def fitted(cls, outline: Array, rotation: Array, lens: Lens) -> Self:
-        """`rotation` is as the pig's crop sees it."""
-        return cls.fitted_to_points(evenly(outline, _OUTLINE_POINTS), rotation, lens)
+    def fitted(cls, outline: Array, rotation: Array, lens: Lens, rounds: int = ROUNDS) -> Self:
+        """`rotation` is as the pig's crop sees it. With no rounds, the shape only fills the outline's box."""
+        return cls.fitted_to_points(evenly(outline, _OUTLINE_POINTS), rotation, lens, rounds)
 
     @classmethod
-    def fitted_to_points(cls, points: Array, rotation: Array, lens: Lens) -> Self:
+    def fitted_to_points(cls, points: Array, rotation: Array, lens: Lens, rounds: int = ROUNDS) -> Self:
         rays = lens.rays(points)
         to_camera = view_turn(rays.min(axis=0) + rays.max(axis=0))
         rays = rays @ to_camera
@@ -61,7 +61,7 @@ class FittedShape:
             (slopes.min(axis=0) + slopes.max(axis=0)) / 2 * distance - (low + high) / 2, distance
         )
         turn = np.zeros(3)
-        for _ in range(_ROUNDS):
+        for _ in range(rounds):
             step = _step(slopes, own @ cv2.Rodrigues(turn)[0].T, position, radii, turn)
             turn, position = turn + step[:3], position + step[3:] * (1, 1, position[2])
         return cls(to_camera @ cv2.Rodrigues(turn)[0] @ rotation, to_camera @ position, lens)

@@ -9,7 +9,7 @@ import numpy as np
 from pydantic import BaseModel, Field, FiniteFloat, PositiveInt
 
 from ...core.geometry import Array, Box
-from ...core.pictures import shrink, unmirrored
+from ...core.pictures import shrink
 from ...core.repaint import Repaint
 from ...core.tray import Tray
 from .motion import changed_pixels
@@ -82,18 +82,6 @@ class SceneModel:
             pig_span=stored.pig_span,
         )
 
-    def flipped(self, size: tuple[int, int]) -> Self:
-        """For the mirror images of pictures of this size. `mirror_odds` is of the camera, so it stays."""
-        rules_out = self.rules_out
-        return replace(
-            self,
-            plane=self.plane.flipped(),
-            background=None if self.background is None else unmirrored(self.background),
-            tray_search=self.tray_search and self.tray_search.flipped(),
-            pen=self.pen and self.pen.flipped(),
-            rules_out=rules_out.test if isinstance(rules_out, _Flipped) else _Flipped(rules_out, size[0]),
-        )
-
     def having_seen(self, picture: Array, pigs: Sequence[Box]) -> Self:
         """Take the table's look from a still picture, except where pigs and their shadows cover it."""
         small = _small(picture)
@@ -125,17 +113,6 @@ class SceneModel:
             for left, top, width, height, area in patches
             if area >= _LEAST_AREA and max(width, height) < _SMALL_SIDE / 4
         ][:_MOST_THINGS]
-
-
-@dataclass(frozen=True)
-class _Flipped:
-    """A test of boxes, for the picture's mirror image."""
-
-    test: Callable[[Box], bool]
-    width: int
-
-    def __call__(self, box: Box) -> bool:
-        return self.test(box._replace(left=self.width - box.right, right=self.width - box.left))
 
 
 def _small(picture: Array) -> Array:

@@ -35,7 +35,7 @@ _WIDE, _WIDE_SHARE, _BLUNDER_SHARE = 2.5, 0.04, 0.002
 # What props a pig may be out of sight, so however it looks, one that misfits a known table is in doubt.
 LEAST_PROPPED = 0.02
 # Degrees from a face: a slighter lean than the first can't be told from rest, and the second is plain.
-_LEANS = (10, 22)
+_LEANS = (11, 23)
 _MOVED_CHANCE = 0.001  # that the camera was moved between two pigs
 _MOST_SAMPLES = 24  # More give a finer plane, but follow a nudged camera more slowly.
 _LEAST_FACE_CHANCE = 0.03
@@ -61,13 +61,6 @@ class PlaneSample(BaseModel, frozen=True):
     normals: Annotated[tuple[ImpliedNormal, ...], Field(min_length=1)]
     view_width: Annotated[float, Field(gt=0, le=1e6)] | None = None  # mm that that side spans, at the pig
     height: _Number = 0.0  # of the pig's middle above the table, in mm
-
-    def flipped(self) -> Self:
-        normals = tuple(
-            each.model_copy(update={"direction": (-each.direction[0], *each.direction[1:])})
-            for each in self.normals
-        )
-        return self.model_copy(update={"offset": (-self.offset[0], self.offset[1]), "normals": normals})
 
 
 @dataclass(frozen=True, eq=False)
@@ -164,13 +157,12 @@ class Plane:
             return type(self)(latest)
         return type(self)(plane.samples[first:]) if first else plane
 
-    def flipped(self) -> Self:
-        return type(self)(tuple(sample.flipped() for sample in self.samples))
-
     def _first_since_tilted(self) -> int:
         """The first of the latest samples, if they agree better with each other than with those before."""
         together = np.ones_like(usual := _usual_slants())
-        for first in range(len(self.samples) - 1, 0, -1)[: 3 * _MISFITS_IF_MOVED]:
+        if len(self.samples) <= _MISFITS_IF_MOVED:
+            return 0
+        for first in range(len(self.samples) - 1, 0, -1)[: 2 * _MISFITS_IF_MOVED]:
             together = together * _support(self.samples[first])
             together /= together.max()
             tilted = _MOVED_CHANCE * np.vdot(usual, together) / np.vdot(self._history[first], together)
@@ -212,7 +204,7 @@ class _Fit:
 
 _OUTLIER = 3.0  # spreads from the fit, at which a sample counts for half
 _START_SPREADS = np.array([0.3, 0.3, 0.3, 10])  # of the normal's two tilts, the log lens and the log distance
-_ROUNDS = 3
+_ROUNDS = 2
 
 
 def _fitted(samples: Sequence[PlaneSample], normal: Array, lens: float) -> _Fit:

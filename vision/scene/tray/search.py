@@ -2,13 +2,12 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Self
 
 import cv2
 import numpy as np
 
 from ....core.geometry import Array
-from ....core.pictures import thumbnail, unmirrored
+from ....core.pictures import thumbnail
 from ....core.tray import Tray
 from ..motion import Snapshot, changed_pixels
 
@@ -31,9 +30,6 @@ class TraySearch:
     def is_still_shown_in(self, picture: Array) -> bool:
         """Whether the largest tray is, in whatever light."""
         return bool(self.trays) and Snapshot(self.picture, self.trays[0].box).matches(picture)
-
-    def flipped(self) -> Self:
-        return type(self)(unmirrored(self.picture), tuple(tray.flipped() for tray in self.trays))
 
     @cached_property
     def _thumbnail(self) -> Array:
