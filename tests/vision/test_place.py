@@ -9,7 +9,7 @@ from hogeye.core.tray import Tray
 from hogeye.datasets.sim import arrange, trays
 from hogeye.datasets.sim.scene import PinholeCamera
 from hogeye.datasets.sim.sculpt import sculpt
-from hogeye.rules.hogs import Place, Pose
+from hogeye.rules.hogs import Pose
 from hogeye.vision.pigs.place import WallGap
 from hogeye.vision.pigs.shape_fit import FittedShape, Lens
 from hogeye.vision.scene.tray.pen import choose_pen
@@ -21,11 +21,8 @@ FLOOR = np.array([(80, 50), (-80, 50), (-80, -50), (80, -50)], float)
 @pytest.mark.parametrize("tilt", [0, 40])
 @pytest.mark.parametrize("flare", [0, 14])
 @pytest.mark.parametrize("heading", [(1, 0, 0), (0, 1, 0), (0, -1, 0)])
-@pytest.mark.parametrize(
-    ("gap", "if_flat", "if_propped"),
-    [(14, Place.INSIDE, Place.INSIDE), (0, Place.INSIDE, Place.WALL), (-45, Place.ESCAPED, Place.ESCAPED)],
-)
-def test_a_pig_is_placed_against_any_wall_from_any_slant(tilt, flare, heading, gap, if_flat, if_propped):
+@pytest.mark.parametrize("gap", [7, 0, -45])
+def test_the_gap_to_any_wall_is_measured_from_any_slant(tilt, flare, heading, gap):
     rng, camera = (
         np.random.default_rng(0),
         PinholeCamera.aimed(np.zeros(3), 350, np.radians(tilt), 0, 1000, SIZE),
@@ -38,9 +35,8 @@ def test_a_pig_is_placed_against_any_wall_from_any_slant(tilt, flare, heading, g
     middle = pig.rotation @ MIDDLE + pig.position - camera.position
     shape = FittedShape(camera.rotation @ pig.rotation, camera.rotation @ middle, Lens(1000 / 1280, SIZE))
     measured = WallGap.of(shape, camera.rotation[:, 2], seen)
-    for propped_chance, place in enumerate((if_flat, if_propped)):
-        assert measured.placement(propped_chance).chances[list(Place).index(place)] > 0.9
-    assert gap < 0 or measured.placement(0).is_at_wall == (gap == 0)
+    assert measured.escaped_chance == pytest.approx(1 if gap < 0 else 0, abs=0.05)
+    assert gap < 0 or (measured.skin, measured.is_touch) == (pytest.approx(gap, abs=1), gap == 0)
 
 
 def square(left, top, side):

@@ -86,3 +86,10 @@ def test_such_a_pig_is_in_doubt_even_if_nothing_is_seen_to_prop_it():
     leaning = lie(Pose.RAZORBACK, normal(50), rng, {Pose.RAZORBACK: 1, Pose.OTHER: 0})
     chances = played(Plane(), table, 10, rng).weigh([leaning, lie(Pose.SIDE, table, rng)])
     assert chances[0].max() < SURE < chances[1].max()
+
+
+def test_the_distance_is_learned_again_when_the_camera_is_only_raised():
+    rng, table, plane = np.random.default_rng(0), normal(5), Plane()
+    for distance in [300] * 12 + [450] * 3:
+        plane = plane.taught([lie(Pose.TROTTER, table, rng).sample(distance / LENS)])
+    assert plane.distance / plane.lens == pytest.approx(450 / LENS, rel=0.03)

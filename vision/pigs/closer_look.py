@@ -49,7 +49,7 @@ class CloserLook:
         strip = np.hstack(
             [window.cut(pictures[index % len(pictures)]) for index, window in enumerate(windows)]
         )
-        lefts = CROP_SIZE * np.arange(len(windows))
+        lefts = range(0, strip.shape[1], CROP_SIZE)
         looks = self.crops.look_at_each(strip, [Box(*np.add(_FRAMED, (left, 0, left, 0))) for left in lefts])
         return [
             (window.to_picture(look.outline - (left, 0)), turn.T @ look.rotation)

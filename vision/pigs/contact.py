@@ -70,7 +70,7 @@ class ContactEvidence:
             apart, touching, _ = self.meeting.chances
             return touching / (touching + apart), apart / (touching + apart)
         cues = self.cues(self.gap)
-        return sigmoid(cues @ _TOUCH_WEIGHTS), sigmoid(cues @ _CLEAR_WEIGHTS)
+        return sigmoid(float(cues @ _TOUCH_WEIGHTS)), sigmoid(float(cues @ _CLEAR_WEIGHTS))
 
     @property
     def call(self) -> ContactCall:

@@ -120,4 +120,5 @@ def _sample(pig: PoseEstimate, evidence: PoseEvidence, shape: FittedShape) -> Pl
     if pig.hidden > MOST_HIDDEN or pig.pose is Pose.OTHER:  # Its size can't be trusted.
         return evidence.sample()
     up = shape.rotation @ REAL_UP[pig.pose]
-    return evidence.sample(shape.position[2] / shape.lens.reach, shape.position @ up - shape.floor(up))
+    view_width, height = shape.position[2] / shape.lens.reach, float(shape.position @ up) - shape.floor(up)
+    return evidence.sample(view_width if view_width >= 1 else None, height)

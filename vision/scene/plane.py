@@ -43,7 +43,7 @@ _SCALE_ERROR = 0.025  # of a pig's measured size, as a share
 _MISFITS_IF_MOVED = 3  # so many pigs in a row that misfit the plane show that the camera has moved
 
 _Number = Annotated[float, Field(ge=-1e3, le=1e3)]
-_Positive = Annotated[float, Field(gt=0, le=1e3)]
+_Positive = Annotated[float, Field(gt=0, allow_inf_nan=False)]
 
 
 class ImpliedNormal(BaseModel, frozen=True):
@@ -59,7 +59,7 @@ class PlaneSample(BaseModel, frozen=True):
 
     offset: tuple[_Number, _Number]  # of the pig from the picture's middle, over the picture's longer side
     normals: Annotated[tuple[ImpliedNormal, ...], Field(min_length=1)]
-    view_width: Annotated[float, Field(gt=0, le=1e6)] | None = None  # mm that that side spans, at the pig
+    view_width: _Positive | None = None  # mm that that side spans, at the pig
     height: _Number = 0.0  # of the pig's middle above the table, in mm
 
 
