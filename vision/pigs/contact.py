@@ -22,8 +22,8 @@ from .shape_fit import FittedShape, Lens
 # Millimetres. Between the two is a hairline gap, which a camera often can't tell from a touch.
 TOUCH_GAP, CLEAR_GAP = 0.2, 1.5
 # From `ContactEvidence.cues` to the log odds of each. benchmarks/fit_contact.py fits these.
-_TOUCH_WEIGHTS = (0.91, 0.41, -2.35, 0.34, 1.5)
-_CLEAR_WEIGHTS = (-1.24, -5.1, 3.51, -0.58, -1.2)
+_TOUCH_WEIGHTS = (0.98, 0.36, -2.37, 0.33, 1.6)
+_CLEAR_WEIGHTS = (-1.17, -4.93, 3.34, -0.59, -0.92)
 
 
 @dataclass(frozen=True)

@@ -59,7 +59,7 @@ class LandingReader:
             for pig, count in zip(posed, rounds, strict=True)
         ]
         pigs, plane = set_on_table(posed, evidence, shapes, scene.plane, tray)
-        if any(map(is_close_call, pigs)):
+        if (scene.plane.is_known or any(at_wall)) and any(map(is_close_call, pigs)):
             shapes = [
                 self._closer_look.at(pictures, pig, shape)[0] if is_close_call(pig) else shape
                 for pig, shape in zip(pigs, shapes, strict=True)

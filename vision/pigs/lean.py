@@ -28,7 +28,9 @@ class _Limits:
     weight_if_unknown: float = 0.3
     jowler_rarity: float = 5.0  # A pig is held at a jowler's angle by the wall about as often as it is one.
     clear_error: float = 8.0  # degrees: a rotation that may be further off than this says less too
-    # With no prop in sight, a misfit may be the camera's doing. It raises a doubt, but isn't the best guess.
+    # With no prop in sight, or a rotation that may be further off than this, a misfit is more likely a
+    # misreading. It is left this chance: enough for a doubt, but not for the best guess.
+    most_error: float = 11.0
     unexplained: float = 0.4
     most_lean_in_pose: float = math.radians(32)
     settled: float = 0.03  # a chance of the other answer that needs no closer look. Higher saves time.
@@ -58,7 +60,8 @@ def set_on_table(
             WallGap.of(shape, rough.normal, tray) if near else WallGap()
             for shape, near in zip(shapes, at_wall, strict=True)
         ]
-    if not all(pig.is_settled for pig in pigs) or any(map(_in_reach, gaps)):
+    is_measured = plane.is_known or any(at_wall)  # Otherwise nothing is added to what settled the poses.
+    if any(map(_in_reach, gaps)) or (is_measured and not all(pig.is_settled for pig in pigs)):
         pigs = _weighed(pigs, evidence, gaps, plane)
     pigs = [replace(pig, is_confirmed=pig.is_settled and plane.is_known) for pig in pigs]
     plane = plane.taught(list(map(_sample, pigs, evidence, shapes)))
@@ -84,7 +87,10 @@ def _weighed(
     for pig, own, gap, chances in zip(pigs, evidence, gaps, plane.weigh(evidence), strict=True):
         # Until the plane is known, a lean shows only against another pig that is clear of the wall.
         at_wall = _in_reach(gap) and (plane.is_known or not all(map(_in_reach, gaps)))
-        has_prop = at_wall or pig.segmentation.neighbour or own.pose_chances[_OTHER] > LEAST_PROPPED
+        looks_propped = own.pose_chances[_OTHER] > LEAST_PROPPED
+        has_prop = pig.segmentation.neighbour or (
+            (at_wall or looks_propped) and own.error <= _LIMITS.most_error
+        )
         if not has_prop and chances[_OTHER] > _LIMITS.unexplained:
             resting = chances[:_OTHER] / chances[:_OTHER].sum()
             chances = np.append(resting * (1 - _LIMITS.unexplained), _LIMITS.unexplained)

@@ -80,8 +80,11 @@ def settle_poses(
         chances = plane.weigh(evidence)
         hard = [index for index in hard if chances[index].max() < _SETTLED]
     for index in hard:
+        samples = [
+            replace(own, pose_chances=each).sample() for own, each in zip(evidence, chances, strict=True)
+        ]
         evidence[index] = _with_shadow(
-            picture, segmentations[index], evidence[index], chances[index], plane.lens
+            picture, segmentations[index], evidence[index], chances[index], plane.taught(samples).lens
         )
         chances = plane.weigh(evidence)
     rotations, errors = [own.rotation for own in evidence], [own.error for own in evidence]
