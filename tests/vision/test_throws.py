@@ -321,6 +321,13 @@ def test_a_third_pig_is_ignored_outside_the_tray_and_asked_about_inside(kit):
     assert "count" in [doubt.about for doubt in throw.reading.doubts]
 
 
+def test_a_third_pig_that_was_taken_away_hides_none_that_lands_in_its_place(kit):
+    film = Film(kit).throw(LEFT, RIGHT, MOVED).wait(0.5).pick_up(LEFT, RIGHT, MOVED)
+    for pair in ((MOVED, RIGHT), (LEFT, RIGHT)):
+        film.throw(*pair).wait(0.5).pick_up(*pair)
+    assert [len(throw.reading.hogs) for throw in film.throws()] == [3, 2, 2]
+
+
 def test_a_spare_pig_does_not_stand_in_for_a_missing_one(kit):
     [throw] = Film(kit, OUTSIDE).throw(LEFT).wait(0.5).throws()
     assert throw.reading.score is None

@@ -54,8 +54,8 @@ def arrivals_of(
     if len(pigs) == sum(track.spot is not None for track in tracks) and all(alike) and _slid_together(pairs):
         return [Arrival(track, pig, How.STAYED) for track, pig in pairs]
     hows = [_how(*pair, owners, is_alike) for pair, is_alike in zip(pairs, alike, strict=True)]
-    if len(hows) == 2 and not {How.STAYED, How.KNOCKED} & set(hows):
-        # A hand that had the other pig as well took both, though it never showed this one's place.
+    if len(hows) == 2 and How.STAYED not in hows:
+        # A hand that only turns one pig leaves the other as it lay.
         hows = [How.FROM_HAND if how is How.TURNED else how for how in hows]
     return list(map(Arrival, owners, pigs, hows))
 
@@ -96,6 +96,14 @@ def _without_being_picked_up(
         return How.KNOCKED
     if track.left_unseen or (pig.approach.follows_lost_frames and absence > FLIGHT.lost_throw):
         return None
+    if (
+        track.touched
+        and len(owners) == 2
+        and distance < 1
+        and pig.hog.pose is spot.hog.pose
+        and flight.length < FLIGHT.sure
+    ):
+        return How.KNOCKED  # A pig that is thrown seldom lands on its own place in its own pose.
     if track.touched:
         return How.TURNED if is_near else None
     return How.KNOCKED if (is_near and not was_away) or absence < REACH.brief else None
@@ -115,11 +123,11 @@ def _distance(track: Track, pig: RestingPig) -> float:
 def _looks_the_same(track: Track, pig: RestingPig, picture: Array, is_relit: bool) -> bool:
     if not (spot := track.spot):
         return False
-    # In other light, or out of focus, only its box can be compared.
-    is_obscured = not track.touched and (is_relit or track.is_away)
-    return (is_obscured and spot.box.iou(pig.box) > 0.7) or spot.first_look.find(
-        picture, pig.box.centre, 0.15
-    )[0] > _SLID_LOOK
+    # Other light, poor focus or a neighbour that has moved all change its look, but not its box.
+    is_obscured, overlap = is_relit or (track.is_away and not track.touched), spot.box.iou(pig.box)
+    if (is_obscured and overlap > 0.7) or (pig.hog.pose is spot.hog.pose and overlap > 0.8):
+        return True
+    return spot.first_look.find(picture, pig.box.centre, 0.15)[0] > _SLID_LOOK
 
 
 def _slid_together(pairs: Sequence[tuple[Track, RestingPig]]) -> bool:

@@ -71,7 +71,7 @@ class Observer:
         # A pig missed in one frame may be found in the next, so a quiet table is looked at now and then.
         due = frame.time - self._looked_at >= (PACE.dozing_glance if self.is_dozing else PACE.glance)
         if due or not self.is_dozing:
-            self.resting.follow(self._lying, self.motion)
+            self.resting.follow(self._lying, self.motion, self.changes)
             # While both pigs lie in plain view, a hand need not be followed from frame to frame.
             is_in_play = not all(track.spot in self.pigs for track in self.tracks)
             if due or (changed and is_in_play):
@@ -137,7 +137,8 @@ class Observer:
 
     def _rules_out(self, box: Box) -> bool:
         """Whether what is there is a spare pig, a hand, or in one."""
-        if any(box.shared_area(spare.box) > 0.6 * box.area for spare in self.resting.spares):
+        spares = (spare.box for spare in self.resting.spares if spare.is_visible)
+        if any(box.shared_area(spare) > 0.6 * box.area for spare in spares):
             return True
         is_huge = box.span > _HUGE * (self.scene.pig_span or math.inf)
         return self.changes.is_in_hand(box) or (is_huge and self.changes.is_a_hand(box))
@@ -149,7 +150,7 @@ class Observer:
         is_new = any(
             all(not box.shared_area(pig) for pig in known) and not self._rules_out(box) for box in stopped
         )
-        has_gone = any(track.may_have_gone(self.changes) for track in self.tracks)
+        has_gone = any(spot.may_have_gone(self.changes) for spot in self._lying)
         # A search costs three quick looks, so it is made once each time that the picture comes to rest.
         is_calm = self.quiet > 0 or now - self._stirred_at > PACE.glance
         thorough = not self.scene.pig_span or (is_calm and self._searched_at < self._stirred_at)

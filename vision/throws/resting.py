@@ -10,10 +10,12 @@ from ...core.frames import Frame
 from ...core.geometry import Box
 from ...core.reading import HogReading
 from ..scene.motion import SAME_LOOK, Snapshot
+from .changes import Changes
 from .thresholds import PACE, REACH
 from .trails import Approach, Motion
 
 _KEPT_SECONDS = 0.3
+_OTHER_LOOK = 0.7  # a likeness
 _SWAY, _SWAY_UNSEEN = 0.1, 0.3  # spans that a pig may drift in a frame, and while it is covered
 
 
@@ -44,6 +46,10 @@ class RestingPig:
     def may_be_there(self) -> bool:
         return self.is_visible or self.seen_at - self.since >= PACE.rest
 
+    def may_have_gone(self, changes: Changes) -> bool:
+        """Whether its place is in plain view, and looks quite different."""
+        return self.likeness < _OTHER_LOOK and changes.hand_gap(self.box) > 0.6
+
     def follow(self, frame: Frame) -> None:
         reach = _SWAY if self.is_visible else _SWAY_UNSEEN
         self.likeness, shift = self.snapshot.find(frame.pixels, tuple(self._centre), reach)
@@ -73,7 +79,7 @@ class RestingPigs:
         while self.frames[-1].time < frame.time - _KEPT_SECONDS:
             self.frames.pop()
 
-    def follow(self, spots: Sequence[RestingPig], motion: Motion) -> None:
+    def follow(self, spots: Sequence[RestingPig], motion: Motion, changes: Changes) -> None:
         """`spots` are the pigs as they lay at the last decision, unless they are known to have gone."""
         frame, pigs = self.frames[0], list(dict.fromkeys([*self._pigs, *spots]))
         covered = [pig for pig in pigs if not pig.is_visible]
@@ -85,10 +91,10 @@ class RestingPigs:
         sure = [pig for pig in covered if pig.is_visible]
         sure += spots if sum(spot.is_visible for spot in spots) == 2 else []
         pigs = [pig for pig in pigs if pig in sure or not any(each.overlaps(pig.box) for each in sure)]
-        self._pigs, self.spares = (
-            [pig for pig in some if pig.may_be_there and frame.time - pig.seen_at < PACE.for_covered_pig]
-            for some in (pigs, self.spares)
-        )
+        self._pigs = [
+            pig for pig in pigs if pig.may_be_there and frame.time - pig.seen_at < PACE.for_covered_pig
+        ]
+        self.spares = [pig for pig in self.spares if pig.is_visible or not pig.may_have_gone(changes)]
 
     def forget(self, pig: RestingPig) -> None:
         self._pigs = [each for each in self._pigs if each is not pig]
@@ -106,15 +112,19 @@ class RestingPigs:
             else:
                 pig = RestingPig(hog, list(self.frames))
                 pig.approach = motion.approach_to(pig.box, pig.since)
-                was_there = (
-                    pig.snapshot.find(self.settled.pixels, hog.box.centre, _SWAY_UNSEEN)[0] > SAME_LOOK
+                pig.lay_there = pig.since <= self._warm_until or (
+                    not is_at(pig, spots) and self._was_there(pig, motion)
                 )
-                pig.lay_there = pig.since <= self._warm_until or (was_there and not is_at(pig, spots))
             found.append(pig)
         # One in sight that is not found again where another now is, was a poor outline of the same pigs.
         poor = [pig for pig in others if any(pig.overlaps(hog.box) for hog in hogs)]
         self._pigs = found + [pig for pig in self._pigs if pig not in found + poor]
         return found
+
+    def _was_there(self, pig: RestingPig, motion: Motion) -> bool:
+        has_arrived = any(pig.overlaps(thing) for thing in motion.moments[-1].changes.things)
+        likeness, _ = pig.snapshot.find(self.settled.pixels, pig.box.centre, _SWAY_UNSEEN)
+        return likeness > SAME_LOOK and not has_arrived
 
     def set_aside(self, spares: Sequence[RestingPig]) -> None:
         self._pigs, self.spares = [pig for pig in self._pigs if pig not in spares], [*self.spares, *spares]

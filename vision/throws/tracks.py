@@ -12,7 +12,6 @@ from .thresholds import FLIGHT, REACH
 from .trails import Motion
 
 Explain = Callable[[str], None]
-_OTHER_LOOK = 0.7  # the likeness of a place that no longer holds the pig
 
 
 class State(StrEnum):
@@ -67,7 +66,7 @@ class Track:
             self._become(State.HIDDEN, "a hand covers it" if self.touched else "it doesn't look as it did")
             if (
                 glimpsed is not None
-                and self.may_have_gone(changes)
+                and spot.may_have_gone(changes)
                 and all(box.apart(spot.box) > REACH.topple for box in glimpsed)
             ):
                 self.emptied_at = time
@@ -80,12 +79,6 @@ class Track:
             self._become(State.FLYING, "something is moving clear of any hand")
         elif self.state is State.FLYING and time - self.flew_at > FLIGHT.longest:
             self._become(State.HELD if self.touched else State.GONE, "no pig has landed")
-
-    def may_have_gone(self, changes: Changes) -> bool:
-        """Whether its place is in plain view, and looks quite different."""
-        if not (self.state is State.HIDDEN and self.spot):
-            return False
-        return self.spot.likeness < _OTHER_LOOK and changes.hand_gap(self.spot.box) > 0.6
 
     def _become(self, state: State, reason: str) -> None:
         if state is not self.state:

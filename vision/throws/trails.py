@@ -113,6 +113,8 @@ class Trail:
     def has_left_the_view(self) -> bool:
         if self.flight().length < FLIGHT.sure or self.seen.time > self.moved_at:
             return False
+        if self.seen.changes.hand_gap(self.box) < FLIGHT.carried:  # It may be a fingertip.
+            return False
         ahead, (width, height) = (
             self.expected(self.moved_at + max(0.07, 2 * self.seen.pause)).widened(0.3),
             self.seen.changes.size,
