@@ -21,10 +21,12 @@ from .recordings import Logged
 from .saved_throws import LastThrow
 
 # All are in seconds.
-_CAMERA_WARM_UP = 1.0  # in which a live picture's exposure and focus settle
-_LINGER, _STILL_PAUSE = 0.5, 1.0  # Still for the first, a table is shown only once in each of the second.
+_CAMERA_WARM_UP = 1.0  # while a live picture's exposure and focus settle
+_LINGER = 0.5  # Every frame is shown until the table has been still for so long,
+_STILL_PAUSE = 1.0  # and after that, one frame this often.
+# A longer wait delays a recording's start; a shorter one may start it in the middle of a throw.
 _CALM_BEFORE_RECORDING, _LONGEST_WAIT_FOR_CALM = 0.5, 5.0
-_SET_DOWN_CLIP = 1.5  # after pigs are put down, at which their clip ends
+_SET_DOWN_CLIP = 1.5  # The clip of pigs that were put down ends so long after they were.
 
 _SET_DOWN_IDS: Iterator[int] = count(1)
 
@@ -174,8 +176,5 @@ class Feed:
 
 def _is_worth_showing(view: View, shown: View, quiet: float) -> bool:
     """A still table is shown only now and then, which spares encoding and sending it."""
-    if quiet < _LINGER or view.reading != shown.reading or view.frame.size != shown.frame.size:
-        return True
-    if view.is_flipped != shown.is_flipped:
-        return True
-    return not 0 <= view.frame.time - shown.frame.time < _STILL_PAUSE
+    now, before = ((each.reading, each.frame.size, each.is_flipped) for each in (view, shown))
+    return quiet < _LINGER or now != before or not 0 <= view.frame.time - shown.frame.time < _STILL_PAUSE

@@ -9,6 +9,7 @@ import numpy as np
 from ..core.errors import HogEyeError
 from ..core.geometry import Array, Box
 from ..core.photos import as_jpeg
+from ..core.pictures import unmirrored
 from ..core.repaint import Repaint, hue_turn
 from ..datasets.collection import OWN_PIGS, Collection, replace_in
 from ..datasets.labels import LabelledHog, Labels
@@ -42,7 +43,7 @@ class Teaching:
             if step != self.step:
                 return
             if step and camera_mirrors != self._camera_mirrors:
-                self._flip_earlier_pictures(pixels.shape[1::-1])
+                self._flip_earlier_pictures()
             self._camera_mirrors = camera_mirrors
             if pose := STEPS[step]:
                 hogs = tuple(LabelledHog(pose=pose, box=box) for box in self._two_pigs_in(pixels))
@@ -70,9 +71,10 @@ class Teaching:
             undo_lesson(self._reader, self._data_dir)
             self.result = None
 
-    def _flip_earlier_pictures(self, size: tuple[int, int]) -> None:
+    def _flip_earlier_pictures(self) -> None:
         """The mirror has been noticed only now, or the switch has been set."""
-        self._bare = self._bare.flipped(size)
+        if (background := self._bare.background) is not None:
+            self._bare = SceneModel(background=unmirrored(background))
         for step in range(1, self.step):
             self._keep(step, self._pictures[step].flipped())
 
