@@ -28,7 +28,7 @@ class Place(StrEnum):
 
     @property
     def label(self) -> str:
-        in_tray = {Place.INSIDE: "inside, not leaning", Place.WALL: "leaning against the wall"}
+        in_tray = {Place.INSIDE: "flat in the tray", Place.WALL: "leaning against the wall"}
         return in_tray.get(self, "out of the tray")
 
 

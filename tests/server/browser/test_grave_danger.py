@@ -1,5 +1,7 @@
 """A whole evening: a swineherd, three phones, the table and the overlay."""
 
+import re
+
 from playwright.sync_api import expect
 
 
@@ -103,6 +105,39 @@ def test_an_evening(evening):
     expect(history.locator(".past h3:visible")).to_contain_text(
         ["Ultra Pig", "Pigtastrophe", "Super Pig", "Success", "Partial", "Failure"]
     )
+
+    # A leaning hog is thrown again for free. That re-roll is owed, so it counts though the hand hides it.
+    tap(babe, "Feralness 3")
+    throw("razorback", "trotter wall")
+    evening.answer(babe, "Leaning against the wall", "Trotter")
+    expect(table.locator(".next")).to_contain_text("Throw the hog that leans on the wall again, for free.")
+    evening.look("lean", table, swineherd, babe)
+    evening.drop("trotter")
+    shows(14, "Success")
+    expect(table.locator(".rerolls")).to_contain_text("3 re-rolls left")
+    for page in (table, swineherd, babe):
+        expect(page.locator("#unsure")).to_contain_text(re.compile("Counted.*Not a throw", re.S))
+    expect(ham.locator("#unsure button")).to_have_count(0)
+    evening.look("unsure", table, swineherd, overlay, babe)
+
+    # A jostled hog's new pose stands. An escaped one scores nothing, and the other plays on.
+    throw("side", jostles="trotter")
+    shows(11, "Success")
+    throw("trotter escaped", "razorback")
+    shows(4, "Failure")
+    throw("trotter")
+    shows(10, "Success")
+
+    # That roll is over, so an unsure throw isn't counted, and isn't held for the next roll, until one tap.
+    throw("razorback", "side", lost=True)
+    shows(10, "Success")
+    expect(overlay.locator("#unsure")).to_contain_text("Not counted")
+    evening.look("uncounted", table, swineherd, overlay, babe, evening.open("history", "tablet"))
+    tap(ham, "Feralness 3")
+    expect(table.locator(".next")).to_have_text("Throw both hogs.")
+    tap(ham, "Count it", "#unsure")
+    shows(5, "Partial Success")
+
     press(swineherd, "2", "z")
     evening.look(
         "end",

@@ -5,6 +5,35 @@ import re
 from playwright.sync_api import expect
 
 
+def throw_foul(evening, table, phone):
+    """A lean, an escape and a jostle, none of which counts."""
+    before = evening.server.state_when(bool)["game"]["state"]
+    for hogs, jostles, reason in (
+        (("razorback", "trotter wall"), None, "A pig is leaning against the wall"),
+        (("trotter", "side escaped"), None, "A pig escaped"),
+        (("side",), "razorback", "Only one pig was thrown"),
+    ):
+        evening.throw(*hogs, jostles=jostles)
+        if "trotter wall" in hogs:
+            evening.answer(phone, "Leaning against the wall", "Trotter")
+        for page in (table, phone):
+            expect(page.locator("#refusal")).to_contain_text(f"Not counted. {reason}.")
+    assert evening.server.state_when(bool)["game"]["state"] == before
+
+
+def throw_unseen(evening, phone, *hogs):
+    """It counts, and the thrower's phone can say that it was none."""
+    evening.throw(*hogs, lost=True)
+    expect(phone.locator("#unsure")).to_contain_text(re.compile("Counted.*Not a throw", re.S))
+
+
+def throw_three(evening, phone, first, second):
+    """The phone says which two are in play."""
+    evening.throw(first.lower(), second.lower(), "side")
+    expect(phone.locator("#question")).to_contain_text("There are 3 pigs")
+    evening.answer(phone, f"{first} + {second}", f"{second} + {first}", first, second)
+
+
 def test_pass_the_pigs(evening):
     table, swineherd, overlay, ann = evening.begin("Pass the Pigs", ["Ann"])
     tap, throw = evening.tap, evening.throw
@@ -15,6 +44,12 @@ def test_pass_the_pigs(evening):
     throw("trotter", "razorback")
     expect(ann.locator(".hint")).to_contain_text("throw again")
     evening.restart()
+    throw_foul(evening, table, ann)
+    evening.drop("trotter")
+    expect(table.locator("#unsure")).to_contain_text(re.compile("Not counted.*Count it anyway", re.S))
+    evening.look("pass-uncounted", table, ann)
+    throw_unseen(evening, ann, "side", "side_dot")
+    tap(ann, "Not a throw", "#unsure")
     throw("razorback", "razorback")
     expect(overlay.locator(".outcome")).to_have_text("30 this turn")
     evening.look("pass", table, swineherd, overlay, ann)
@@ -22,9 +57,9 @@ def test_pass_the_pigs(evening):
     throw("side", "trotter")
     evening.correct(table, "Trotter", "Side, dot up")
     expect(table.locator(".whose, .outcome")).to_have_text(["Bo", "Pig Out", "Ann to throw"])
-    for _ in range(2):
-        throw("snouter", "snouter")
-        evening.answer(ann, "Snouter")
+    throw("snouter", "snouter")
+    evening.answer(ann, "Snouter")
+    throw_three(evening, ann, "Snouter", "Snouter")
     expect(table.locator("#party h2")).to_have_text("Ann wins!")
     expect(table.locator(".score")).to_have_text(["110", "0"])
     tap(table, re.compile("^Undo"))
@@ -33,12 +68,13 @@ def test_pass_the_pigs(evening):
 
 def test_roll_pig(evening):
     table, swineherd, overlay, *phones = evening.begin("Roll Pig Game", ["Ann", "Bo"])
-    (ann, bo), tap, throw = phones, evening.tap, evening.throw
+    (ann, bo), tap = phones, evening.tap
     for phone in phones:
         tap(phone, "Make the pig")
     tap(table, "Start the episode")
     tap(ann, re.compile("^Hoof"))
-    throw("trotter", "side")
+    throw_foul(evening, table, ann)
+    throw_unseen(evening, ann, "trotter", "side")
     expect(overlay.locator(".outcome")).to_have_text("Success")
     evening.look("roll-opening", table, swineherd, overlay, ann)
     evening.correct(ann, "Trotter", "Razorback")
@@ -79,7 +115,8 @@ def test_roll_pig(evening):
     while not table.locator(".outcome").count():
         tap(table, "d4: 1")
     tap(table, "Who tries next?")
-    throw("trotter", "trotter")
+    champion = ann if "Ann" in table.locator(".whose").inner_text() else bo
+    throw_three(evening, champion, "Razorback", "Razorback")
     expect(overlay.locator("#episode")).to_contain_text("has won!")
 
 
@@ -114,12 +151,12 @@ def test_the_pig_is_sus(evening):
     evening.look("sus-plan", table, ann)
     for phone in phones:
         tap(phone, "Spend the five dice")
-    throw("side", "trotter")
+    throw_foul(evening, table, ann)
+    throw_unseen(evening, ann, "side", "trotter")
     evening.correct(table, "Trotter", "Side, dot up")
     tap(table, re.compile("^Undo"))
     tap(table, re.compile("^Undo"))
-    throw("snouter", "snouter")
-    evening.answer(ann, "Snouter")
+    throw_three(evening, ann, "Snouter", "Snouter")
     expect(table.locator(".timeline [aria-current]")).to_contain_text("20 Ann: attack")
     evening.restart()
     type_die(ann, 16)
