@@ -21,7 +21,7 @@ from .shape_fit import FittedShape
 class _Limits:
     # The measured gap, in millimetres, within which the wall can be what holds a pig up. Higher suits badly
     # outlined trays, but blames the wall for a misread rotation.
-    reach: float = 4.5
+    reach: float = 5.5
     # How readily a pig that touches the wall is taken to be propped, as a weight beside its poses' chances.
     # Higher finds slighter leans, but doubts more flat pigs. With the plane unknown, a misfit says less.
     weight: float = 2.5
@@ -32,6 +32,7 @@ class _Limits:
     # misreading. It is left this chance: enough for a doubt, but not for the best guess.
     most_error: float = 11.0
     unexplained: float = 0.4
+    trust_at_wall: float = 0.75  # Lower learns the plane more slowly, but less often from a leaning pig.
     most_lean_in_pose: float = math.radians(32)
     settled: float = 0.03  # a chance of the other answer that needs no closer look. Higher saves time.
 
@@ -64,7 +65,9 @@ def set_on_table(
     if any(map(_in_reach, gaps)) or (is_measured and not all(pig.is_settled for pig in pigs)):
         pigs = _weighed(pigs, evidence, gaps, plane)
     pigs = [replace(pig, is_confirmed=pig.is_settled and plane.is_known) for pig in pigs]
-    plane = plane.taught(list(map(_sample, pigs, evidence, shapes)))
+    # Until the plane is known, a pig at the wall that seems flat may yet be leaning.
+    trusts = [1 if plane.is_known or not _in_reach(gap) else _LIMITS.trust_at_wall for gap in gaps]
+    plane = plane.taught(list(map(_sample, pigs, evidence, shapes, trusts)))
     return list(map(_placed, pigs, gaps, shapes, [plane] * len(pigs))), plane
 
 
@@ -85,8 +88,8 @@ def _weighed(
     ]
     weighed = []
     for pig, own, gap, chances in zip(pigs, evidence, gaps, plane.weigh(evidence), strict=True):
-        # Until the plane is known, a lean shows only against another pig that is clear of the wall.
-        at_wall = _in_reach(gap) and (plane.is_known or not all(map(_in_reach, gaps)))
+        # With nothing learned yet, a lean shows only against another pig that is clear of the wall.
+        at_wall = _in_reach(gap) and (plane.samples or not all(map(_in_reach, gaps)))
         looks_propped = own.pose_chances[_OTHER] > LEAST_PROPPED
         has_prop = pig.segmentation.neighbour or (
             (at_wall or looks_propped) and own.error <= _LIMITS.most_error
@@ -104,7 +107,7 @@ def _in_reach(gap: WallGap) -> bool:
 
 def _readiness(pig: PoseEvidence, gap: WallGap) -> float:
     """1 for a clearly seen pig that touches the wall, falling to little at the wall's reach."""
-    nearness = (1 - gap.escaped_chance) * sigmoid(_LIMITS.reach - 1.5 - gap.skin)
+    nearness = (1 - gap.escaped_chance) * sigmoid(_LIMITS.reach / 2 - gap.skin)
     rarity = 1 + _LIMITS.jowler_rarity * pig.pose_chances[list(Pose).index(Pose.LEANING_JOWLER)]
     return nearness * rarity * min(_LIMITS.clear_error / pig.error, 1) ** 4
 
@@ -121,8 +124,10 @@ def _placed(pig: PoseEstimate, gap: WallGap, shape: FittedShape, plane: Plane) -
     return replace(pig, chances=chances, placement=Placement(wall, gap.escaped_chance, gap.is_touch))
 
 
-def _sample(pig: PoseEstimate, evidence: PoseEvidence, shape: FittedShape) -> PlaneSample | None:
-    evidence = replace(evidence, pose_chances=pig.chances)
+def _sample(
+    pig: PoseEstimate, evidence: PoseEvidence, shape: FittedShape, trust: float = 1
+) -> PlaneSample | None:
+    evidence = replace(evidence, pose_chances=pig.chances * trust)
     if pig.hidden > MOST_HIDDEN or pig.pose is Pose.OTHER:  # Its size can't be trusted.
         return evidence.sample()
     up = shape.rotation @ REAL_UP[pig.pose]

@@ -289,9 +289,9 @@ def _support(sample: PlaneSample) -> Array:
     """How well it fits each lens and normal."""
     apart = _apart(np.array(sample.offset), unit(np.array([each.direction for each in sample.normals])))
     densities = _densities(apart, np.array([each.spread for each in sample.normals]))
-    return (np.array([each.chance for each in sample.normals], np.float32) @ densities).reshape(
-        len(_LENSES), -1
-    )
+    chances = np.array([each.chance for each in sample.normals], np.float32)
+    # What is left over is mostly the chance that it was propped, which fits any plane.
+    return (chances @ densities + max(1 - float(chances.sum()), 0)).reshape(len(_LENSES), -1)
 
 
 def _apart(offset: Array, directions: Array) -> Array:
