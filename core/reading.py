@@ -84,6 +84,10 @@ class Throw:
     thrown: tuple[bool, ...]  # for each hog, and then each that is gone
     jostled: bool = False  # whether the one that was left in the pen has been moved by the other
 
+    @property
+    def is_unsure(self) -> bool:
+        return any(doubt.about == "throw" for doubt in self.reading.doubts)
+
     def as_json(self, source: str) -> dict[str, Any]:
         fields = self.reading.as_json(source)
         for hog, thrown in zip(fields["hogs"], self.thrown, strict=True):

@@ -56,6 +56,13 @@ class ExpectedThrow(BaseModel):
         ]
         return cls(time=time, hogs=hogs, contact=toss.landing.contact)
 
+    def off_the_wall(self) -> Self:
+        hogs = [
+            hog.model_copy(update={"place": Place.INSIDE}) if hog.place is Place.WALL else hog
+            for hog in self.hogs
+        ]
+        return self.model_copy(update={"hogs": hogs})
+
     def __str__(self) -> str:
         """All that is compared: not the hogs' order, nor how those of a pile lie."""
         return (
@@ -133,10 +140,18 @@ class Expected:
     def differences(self, throws: Sequence[Throw]) -> Iterator[dict[str, object]]:
         """Each has the `time`, and what was `expected` and `seen`, either of which may be nothing."""
         seen = list(map(ExpectedThrow.as_seen, throws))
-        matcher = SequenceMatcher(None, list(map(str, self.throws)), list(map(str, seen)), autojunk=False)
+        # In format 1, `wall` also meant a flat pig near the wall, and unsure throws weren't listed.
+        is_format_1 = isinstance(self.conditions, _Heading) and self.conditions.format == 1
+        unlisted = [each for each, throw in zip(seen, throws, strict=True) if is_format_1 and throw.is_unsure]
+        keys = (
+            [str(each.off_the_wall() if is_format_1 else each) for each in some]
+            for some in (self.throws, seen)
+        )
+        matcher = SequenceMatcher(None, *keys, autojunk=False)
         for change, start, end, seen_start, seen_end in matcher.get_opcodes():
             for wanted, got in (
                 zip_longest(self.throws[start:end], seen[seen_start:seen_end]) if change != "equal" else ()
             ):
                 time = got.time if got else wanted and wanted.time
-                yield {"time": time, "expected": wanted and str(wanted), "seen": got and str(got)}
+                if wanted or got not in unlisted:
+                    yield {"time": time, "expected": wanted and str(wanted), "seen": got and str(got)}

@@ -157,9 +157,9 @@ class Game(ABC, Generic[State]):
     def throw(self, state: State, toss: Toss, now: Moment) -> State:
         """A throw that is refused is shown as not counted."""
 
-    @abstractmethod
     def waits_for_throw(self, state: State) -> bool:
         """Whether a throw or a re-roll is due or allowed now. An unsure throw counts only then."""
+        return True
 
     @abstractmethod
     def members(self, state: State) -> dict[int, str]:

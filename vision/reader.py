@@ -83,10 +83,10 @@ class Reader:
         if scene.tray_search and scene.tray_search.stands_for(picture):
             return scene
         trays = find_trays(self._tray_network, self._edge_network, picture)
-        # In poorer light, the network may lose a tray that is plainly still there.
-        if not trays and scene.tray_search and scene.tray_search.is_still_shown_in(picture):
-            trays = scene.trays
-        return replace(scene, tray_search=TraySearch(picture, trays))
+        last = scene.tray_search
+        return replace(
+            scene, tray_search=last.followed_by(picture, trays) if last else TraySearch(picture, trays)
+        )
 
     def judge(self, pictures: Sequence[Array], scene: SceneModel) -> tuple[Reading, SceneModel]:
         """Pigs at rest in these frames, the newest first; and what is known of the table after them."""

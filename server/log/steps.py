@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
-from ...rules.hogs import Toss
+from ...rules.hogs import Motion, Toss
 from ...rules.play import Action, Game, Moment, News, Refused, Verdict, Who, found, require
 from .throws import Question, ThrowRecord
 
@@ -139,6 +139,9 @@ def _refusal(game: Game[Any], state: Any, toss: Toss) -> str | None:
 
 def _set_aside(game: Game[Any], state: Any, toss: Toss) -> Effect | None:
     """The effect of an unsure throw, unless the rules are waiting for just such a throw."""
+    # Counting it would hold up play with a question, for what may have been a die or a shadow.
+    if Motion.UNSEEN in toss.motions and not any(toss.landing.hogs[index].pose for index in toss.thrown):
+        return Effect(refused="No thrown pig was seen.", to_count="yes")
     if reason := _refusal(game, state, toss):
         return Effect(refused=reason, to_count="anyway" if would_count_anyway(game, state, toss) else "yes")
     return None if game.waits_for_throw(state) else Effect(refused="No throw was due.", to_count="yes")

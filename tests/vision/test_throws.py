@@ -16,7 +16,7 @@ from hogeye.datasets.sim import props
 from hogeye.datasets.sim.lighting import random_lighting
 from hogeye.datasets.sim.scene import PinholeCamera
 from hogeye.datasets.sim.sprites import Sprite
-from hogeye.rules.hogs import Place, Pose
+from hogeye.rules.hogs import Contact, Place, Pose
 from hogeye.vision.capture.sources import DEMO_CLIP
 from hogeye.vision.throws.follower import Phase, ThrowFollower
 from hogeye.vision.throws.replay import final_throws
@@ -68,14 +68,14 @@ class Film:
             )
         return self
 
-    def throw(self, *pigs, start=(-40, 200)):
+    def throw(self, *pigs, start=(-40, 200), seconds=0.5):
         def flying(share):
             return [
                 (pose, *between(np.add(start, (0, 70 * n)), end)(share))
                 for n, (pose, *end) in enumerate(pigs)
             ]
 
-        self.wait(0.5, flying)
+        self.wait(seconds, flying)
         self.lying += pigs
         self.stopped_at = self.frames[-1].time
         return self
@@ -181,22 +181,18 @@ def test_what_is_no_throw_changes_nothing(thrown, name):
     assert hogs(throw) == BOTH_THROWN and throw.time < 1.3
 
 
-def is_unsure(throw):
-    return any(doubt.about == "throw" for doubt in throw.reading.doubts)
-
-
 @pytest.mark.parametrize(("apart", "unsure"), [(75, True), (170, False)])
 def test_two_pigs_from_under_one_hand_are_a_throw_unsure_if_side_by_side(thrown, apart, unsure):
     pigs = [(Pose.RAZORBACK, 400, 300 - apart), (Pose.SIDE_DOT, 400, 300)]
     first, second = thrown.pick_up(LEFT, RIGHT).reach((400, 190), pigs).wait(0.5).throws()
     assert hogs(second) == {(pose, Place.INSIDE, True) for pose, *_ in pigs}
-    assert (is_unsure(first), is_unsure(second)) == (False, unsure)
+    assert (first.is_unsure, second.is_unsure) == (False, unsure)
 
 
 def test_one_pig_from_under_a_hand_is_an_unsure_throw(thrown):
     _, second = thrown.pick_up(RIGHT).reach((420, 170), [LEFT, (Pose.RAZORBACK, 420, 170)]).wait(0.5).throws()
     assert hogs(second) == {(Pose.SIDE, Place.INSIDE, False), (Pose.RAZORBACK, Place.INSIDE, True)}
-    assert is_unsure(second)
+    assert second.is_unsure
 
 
 def test_an_escaped_pig_that_is_fetched_back_is_no_throw(kit):
@@ -223,12 +219,74 @@ def test_a_landing_after_lost_frames_is_an_unsure_throw_and_no_topple(thrown, ho
         thrown.frames[kept:] = [None] * 45
     thrown.frames = list(filter(None, thrown.wait(0.5).frames))
     first, second = thrown.throws()
-    assert hogs(first) == BOTH_THROWN and is_unsure(second)
+    assert hogs(first) == BOTH_THROWN and second.is_unsure
     assert hogs(second) == {(Pose.RAZORBACK, Place.INSIDE, True), (Pose.SIDE_DOT, Place.INSIDE, True)}
 
 
+def test_one_pig_thrown_again_while_the_picture_froze_is_an_unsure_throw(thrown):
+    thrown.lying = [LEFT, (Pose.RAZORBACK, 420, 170)]
+    first, second = thrown.wait(0.5).throws()
+    assert hogs(first) == BOTH_THROWN and second.is_unsure and sorted(second.thrown) == [False, True]
+
+
+def test_touching_pigs_that_a_finger_parts_at_once_stay_touching(kit):
+    film = Film(kit).throw(LEFT, (Pose.TROTTER, 345, 222)).wait(0.6)
+    [throw] = film.reach((375, 222), [LEFT, (Pose.TROTTER, 385, 222)], 0.25).wait(0.7).throws()
+    assert throw.reading.contact is Contact.TOUCHING
+
+
+@pytest.mark.parametrize("holds_them", [False, True])
+def test_a_hand_that_keeps_still_for_long_over_the_pigs_or_with_them_is_no_throw(kit, holds_them):
+    pigs = (Pose.SIDE, 400, 150), (Pose.TROTTER, 400, 300)
+    film, held = Film(kit, rate=10).throw(*pigs).wait(1), None
+    if holds_them:
+        film, held = film.pick_up(*pigs), [(Pose.SIDE, -32, 0), (Pose.TROTTER, 32, 0)]
+    for seconds, start, end in (
+        (0.5, AWAY, (400, 180)),
+        (6, (400, 180), (400, 180)),
+        (0.5, (400, 180), AWAY),
+    ):
+        film.wait(seconds, hand=between(start, end), held=held)
+    assert len(film.wait(1).throws()) == 1
+
+
+def die(path):
+    def draw(picture, share):
+        corner = np.int32(path(share))
+        return cv2.rectangle(picture, corner - 17, corner + 17, (235, 235, 235), cv2.FILLED)
+
+    return draw
+
+
+def test_a_die_that_rolls_by_while_a_pig_is_held_is_no_sure_throw(thrown):
+    _, *others = thrown.pick_up(RIGHT).wait(0.8, spoil=die(between((-30, 130), (850, 160)))).wait(1).throws()
+    assert all(throw.is_unsure for throw in others)
+
+
+def test_a_die_that_is_toyed_with_does_not_let_a_throw_overwrite_the_last(kit):
+    film = Film(kit, rate=15).wait(4, spoil=die(lambda share: (740, 225 + 120 * np.sin(25 * share))))
+    film.throw(LEFT, RIGHT).wait(1.5).reach((390, 235), []).wait(0.5).throw(MOVED, RIGHT).wait(0.5)
+    assert [throw.id for throw in film.throws()] == [1, 2]
+
+
+@pytest.mark.parametrize(("roll", "pose"), [(0.5, Pose.TROTTER), (2.4, Pose.RAZORBACK)])
+def test_in_slow_motion_a_pig_may_topple_later(kit, roll, pose):
+    film = Film(kit, rate=15).throw(LEFT, RIGHT, seconds=roll).wait(5.5)
+    film.lying[1] = (Pose.RAZORBACK, 486, 254)
+    [throw] = film.wait(0.5).throws()
+    assert hogs(throw) == {(Pose.SIDE, Place.INSIDE, True), (pose, Place.INSIDE, True)}
+
+
+def test_a_pig_may_land_against_a_spare_one(kit):
+    assert (
+        len(Film(kit, OUTSIDE, rate=15).throw((Pose.SIDE, 60, 165), start=(700, 150)).wait(1).throws()) == 1
+    )
+
+
 def banded(picture, time, axis=0, depth=0.2):
-    gains = 1 + depth * np.sin(2 * np.pi * (np.indices(picture.shape[:2])[axis] / (150 if axis else 40) + 2.3 * time))
+    gains = 1 + depth * np.sin(
+        2 * np.pi * (np.indices(picture.shape[:2])[axis] / (150 if axis else 40) + 2.3 * time)
+    )
     return cv2.convertScaleAbs(picture * gains[..., None].astype(np.float32))
 
 
@@ -246,7 +304,7 @@ def test_throws_are_followed_through_a_bad_picture(kit, name):
     film = Film(kit, rate=15).throw(LEFT, RIGHT).wait(1).pick_up(RIGHT).throw((Pose.RAZORBACK, 420, 170))
     film.frames = [Frame(SPOILERS[name](each.pixels, each.time), each.time) for each in film.wait(0.5).frames]
     first, second = film.throws()
-    assert hogs(first) == BOTH_THROWN and not is_unsure(second)
+    assert hogs(first) == BOTH_THROWN and not second.is_unsure
     assert hogs(second) == {(Pose.SIDE, Place.INSIDE, False), (Pose.RAZORBACK, Place.INSIDE, True)}
 
 

@@ -126,12 +126,13 @@ class _Search:
             segmentation
             and segmentation.pig_chance >= _LEAST_PIG_CHANCE
             and segmentation.box.span >= _LEAST_PIXELS
+            and not self._scene.rules_out(segmentation.box)  # The outline may have led to a spare pig.
         ):
             self._beliefs[segmentation] = segmentation.crispness + _DETECTOR_WEIGHT * score
             self.pigs = _distinct(self._beliefs)
 
     def _two_or_vouched(self, pig: Segmentation) -> list[Segmentation]:
-        """Pigs come in twos. So less is asked of a second, and more of a vague one that lies alone."""
+        """A throw has two pigs, so a faint second one is accepted, but a vague lone one must be confirmed."""
         beliefs = self._beliefs
         others = (other for other in beliefs if beliefs[other] >= _FAINT_BELIEF and _is_another(other, pig))
         partner = max(others, key=lambda other: beliefs[other], default=None)

@@ -54,10 +54,30 @@ def arrivals_of(
     if len(pigs) == sum(track.spot is not None for track in tracks) and all(alike) and _slid_together(pairs):
         return [Arrival(track, pig, How.STAYED) for track, pig in pairs]
     hows = [_how(*pair, owners, is_alike) for pair, is_alike in zip(pairs, alike, strict=True)]
-    if len(hows) == 2 and How.STAYED not in hows:
+    arrivals = list(map(Arrival, owners, pigs, hows))
+    if not any(each.is_new or each.how is How.TURNED for each in arrivals):
+        arrivals = _with_none_thrown(arrivals)
+    if len(arrivals) == 2 and all(each.how is not How.STAYED for each in arrivals):
         # A hand that only turns one pig leaves the other as it lay.
-        hows = [How.FROM_HAND if how is How.TURNED else how for how in hows]
-    return list(map(Arrival, owners, pigs, hows))
+        arrivals = [each._replace(how=How.FROM_HAND) if each.how is How.TURNED else each for each in arrivals]
+    return arrivals
+
+
+def _with_none_thrown(arrivals: list[Arrival]) -> list[Arrival]:
+    """No pig came to knock the others. A hand moved them, or a picture that froze hid their throw."""
+    jumps = [
+        each.pig.box.apart(each.track.spot.box)
+        for each in arrivals
+        if each.how is How.KNOCKED and each.track.spot and each.pig.since <= each.track.left_at
+    ]
+    # From one frame to the next, a pig may topple; but it doesn't go far, nor do both.
+    has_frozen = sum(jumps) > REACH.topple or (len(jumps) == 2 and min(jumps) > REACH.nudge / 2)
+    return [
+        each._replace(how=How.TURNED if each.track.touched else How.AFTER_GAP if has_frozen else each.how)
+        if each.how is How.KNOCKED
+        else each
+        for each in arrivals
+    ]
 
 
 def _how(track: Track, pig: RestingPig, owners: Sequence[Track], is_alike: bool) -> How:
@@ -88,7 +108,7 @@ def _without_being_picked_up(
         return None
     distance = pig.box.apart(spot.box)
     is_near = distance < REACH.topple and (flight.length < FLIGHT.sure or absence < REACH.brief)
-    if is_near and is_alike:
+    if is_near and is_alike and not (track.touched and distance > REACH.nudge):
         return How.STAYED
     was_left_lying = any(other.emptied_at < track.left_at for other in owners)
     # The hand that throws one pig often hides the other just as that is hit.

@@ -1,7 +1,6 @@
 """The one decision on what has just settled: a throw, an unsure one, more of the last, or none."""
 
 import math
-from collections.abc import Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -9,7 +8,6 @@ from ...rules.hogs import Place
 from .arrivals import Arrival, How
 from .evidence import Evidence
 from .thresholds import AMENDING, FLIGHT, PACE, REACH
-from .tracks import Track
 
 
 class Call(StrEnum):
@@ -39,26 +37,28 @@ def decide(evidence: Evidence, last: OpenThrow) -> Decision:
     new, hows = [each for each in arrivals if each.is_new], {each.how for each in arrivals}
     if evidence.is_in_reach and hows & {How.FROM_HAND, How.CARRIED, How.TURNED} and How.FLEW not in hows:
         return Decision(Call.WAIT, "A hand is still at a pig.")
-    held = [track for track in evidence.tracks if track.is_taken]
-    if reason := _why_it_goes_on(evidence, last, held):
+    if reason := _why_it_goes_on(evidence, last):
         return Decision(Call.SAME_THROW, reason)
     if len(new) == 2 and _lie_as_if_set_down(*new):
         return Decision(Call.UNSURE, "The hand hid the pigs as they fell, and they lie as if set down.")
     if How.FLEW in hows:
         return Decision(Call.THROWN, "A pig was seen to fly.")
     if len(new) == 2 and How.APPEARED not in hows and not _came_together(*new):
+        if How.CARRIED not in hows and _came_together(*new, REACH.slow_visit):
+            return Decision(Call.UNSURE, "One hand uncovered the pigs slowly, and no flight was seen.")
         return Decision(Call.HANDLED, "The pigs were set down one at a time.")
-    if How.AFTER_GAP in hows or _both_jumped(arrivals):
+    if How.AFTER_GAP in hows:
         return Decision(Call.UNSURE, "The picture skipped, so no flight was seen.")
     if new and all(each.how is How.CARRIED for each in new):
         return Decision(Call.HANDLED, "A hand was seen to carry the pigs.")
     if new:
         return _both_turned_up(*new) if len(new) == 2 else _one_turned_up(new[0], evidence)
-    if held and sum(trail.flight().length for trail in evidence.strays) > FLIGHT.lost:
+    is_held = any(track.is_taken for track in evidence.tracks)
+    if is_held and sum(trail.flight().length for trail in evidence.strays) > FLIGHT.lost:
         if evidence.calm < PACE.for_clear_look:
             return Decision(Call.WAIT, "Something flew, and may yet land.")
-        if any(each.has_left_the_view and each.flight().length > FLIGHT.escape for each in evidence.strays):
-            return Decision(Call.THROWN, "A pig was picked up, and something flew out of view.")
+        if any(each.is_pig and each.has_left_the_view for each in evidence.strays):
+            return Decision(Call.THROWN, "A pig flew out of view.")
         return Decision(Call.UNSURE, "Something flew, but no pig was seen to land.")
     if evidence.has_extra_pig:
         return Decision(Call.UNSURE, "More pigs were thrown in beside the two that lay there.")
@@ -67,14 +67,15 @@ def decide(evidence: Evidence, last: OpenThrow) -> Decision:
     return Decision(Call.UNCHANGED, "No pig has been picked up and come back.")
 
 
-def _why_it_goes_on(evidence: Evidence, last: OpenThrow, held: Sequence[Track]) -> str | None:
+def _why_it_goes_on(evidence: Evidence, last: OpenThrow) -> str | None:
     new, hows = [each for each in evidence.arrivals if each.is_new], {each.how for each in evidence.arrivals}
+    taken = [track for track in evidence.tracks if track.is_taken and track.left_at > last.time]
     since = (evidence.time - last.time) / last.slowness
-    if since > AMENDING.topple or hows & {How.TURNED, How.CARRIED} or _both_jumped(evidence.arrivals):
+    if since > AMENDING.topple or hows & {How.TURNED, How.CARRIED}:
         return None
-    if since < AMENDING.any_pig and How.FLEW in hows:
+    if evidence.time - last.time < AMENDING.any_pig and How.FLEW in hows and not taken:
         return "A pig has rolled on."
-    if any(track.left_at > last.time for track in [*held, *(each.track for each in new)]):
+    if taken or any(each.track.left_at > last.time for each in new):
         return None
     if not new:  # A hand that has come since may have moved a pig without seeming to touch it.
         return (
@@ -105,10 +106,10 @@ def _lie_as_if_set_down(first: Arrival, second: Arrival) -> bool:
     )
 
 
-def _came_together(first: Arrival, second: Arrival) -> bool:
+def _came_together(first: Arrival, second: Arrival, one_visit: float = REACH.one_visit) -> bool:
     one, other = first.pig.approach, second.pig.approach
     is_one_visit = len({one.visit, other.visit} - {None}) < 2
-    return abs(one.free_at - other.free_at) < (REACH.one_visit if is_one_visit else REACH.together)
+    return abs(one.free_at - other.free_at) < (one_visit if is_one_visit else REACH.together)
 
 
 def _one_turned_up(new: Arrival, evidence: Evidence) -> Decision:
@@ -116,7 +117,9 @@ def _one_turned_up(new: Arrival, evidence: Evidence) -> Decision:
     if not other:
         if any(trail.has_left_the_view or trail.flight().length > FLIGHT.lost for trail in evidence.strays):
             return Decision(Call.THROWN, "One pig turned up as the other flew out of sight.")
-        if evidence.calm < PACE.for_second_pig:
+        is_held = any(track.is_taken for track in evidence.tracks if track is not new.track)
+        most = PACE.most_for_held_pig if is_held else PACE.most_for_gone_pig
+        if evidence.calm < PACE.for_second_pig and evidence.waited < most:
             return Decision(Call.WAIT, "One pig has turned up with no flight seen; the other may follow.")
         return Decision(Call.UNSURE, "Only one pig turned up, and no flight was seen.")
     if new.how is How.APPEARED:
@@ -128,16 +131,3 @@ def _one_turned_up(new: Arrival, evidence: Evidence) -> Decision:
     if other.how is not How.KNOCKED and (spot is None or spot.hog.place is Place.ESCAPED):
         return Decision(Call.HANDLED, "An escaped pig was fetched back.")
     return Decision(Call.UNSURE, "The hand hid the pig as it fell.")
-
-
-def _both_jumped(arrivals: Sequence[Arrival]) -> bool:
-    """One pig may topple, but two don't both move between two frames, unless the picture froze."""
-    jumps = [
-        each.pig.since
-        for each in arrivals
-        if each.how is How.KNOCKED
-        and each.pig.since <= each.track.left_at
-        and each.track.spot
-        and each.pig.box.iou(each.track.spot.box) < 0.6
-    ]
-    return len(jumps) == 2 and jumps[0] == jumps[1]

@@ -7,9 +7,10 @@ from typing import Self
 
 from ..scene.motion import changed_pixels
 from .arrivals import Arrival, arrivals_of
+from .changes import Changes
 from .observer import Observer
 from .resting import RestingPig
-from .thresholds import FLIGHT, REACH
+from .thresholds import FLIGHT, PACE, REACH
 from .tracks import Track
 from .trails import Trail
 
@@ -24,6 +25,7 @@ class Evidence:
     strays: Sequence[Trail]  # of things that flew, and didn't end as one of those pigs
     rolled_for: float  # the seconds of the longest flight
     calm: float  # seconds with no hand in view and nothing flying
+    waited: float  # seconds since the first of the pigs came to rest
     visit: int | None  # of the hand that is in view
     is_in_reach: bool  # whether a hand is still at a pig that has moved
     has_extra_pig: bool  # whether a third one flew in
@@ -54,10 +56,17 @@ class Evidence:
                 for trail, launch in flights.items()
                 if start < launch < math.inf and all(trail.box.apart(pig.box) > 1 for pig in pigs)
             ],
-            rolled_for=max((trail.moved_at - launch for trail, launch in flights.items()), default=0),
+            rolled_for=max((pig.since - pig.approach.flight.start for pig in moved), default=0),
             calm=math.inf if is_final else calm,
+            waited=math.inf if is_final else frame.time - rested_at,
             visit=motion.visit if observer.changes.has_hand else None,
             is_in_reach=not is_final
-            and any(observer.changes.hand_gap(pig.box) < REACH.touch for pig in moved),
+            and any(_is_in_reach(pig, observer.changes, frame.time) for pig in moved),
             has_extra_pig=any(pig in moved and pig.approach.flight.length > FLIGHT.sure for pig in pigs[2:]),
         )
+
+
+def _is_in_reach(pig: RestingPig, changes: Changes, time: float) -> bool:
+    """A hand that stays beside a pig is soon passed over, but not a palm that is all around it."""
+    is_awaited = time - pig.since < PACE.most_for_hand or changes.is_a_hand(pig.box.widened(0.7))
+    return is_awaited and changes.hand_gap(pig.box) < REACH.touch

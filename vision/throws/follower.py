@@ -17,7 +17,7 @@ from .evidence import Evidence
 from .observer import Observer
 from .picture_faults import picture_fault
 from .thresholds import PACE
-from .tracks import State, Track
+from .tracks import Track, TrackState
 from .trails import Trail
 from .verdicts import Caller
 
@@ -114,7 +114,7 @@ class ThrowFollower:
                 return None
             scene = SceneModel(mirror_odds=observer.scene.mirror_odds) if observer else self._known
             self._observer = observer = Observer(self._reader, scene, frame, self._warm_up, self._explain)
-            self._tray_in_use = None
+            self._tray_in_use, self._warm_up = None, 0
             self._caller.forget()
         if observer.scene.judges_mirror != (self.mirrored is None):
             observer.scene = replace(observer.scene, judges_mirror=self.mirrored is None)
@@ -123,7 +123,7 @@ class ThrowFollower:
             observer.use_tray(self.tray.mode == "auto", self.tray.drawn(frame.size))
         observer.see(frame)
         if frame.time - self._checked_at >= 1:
-            fault, self._checked_at = picture_fault(observer.motion.moments), frame.time
+            fault, self._checked_at = picture_fault(observer.motion.samples), frame.time
             if fault and fault != self.picture_fault:
                 self._explain(fault)
             self.picture_fault = fault
@@ -145,7 +145,7 @@ class ThrowFollower:
         throw = self._settle(observer, is_last) if observer.has_news else None
         if any(track.spot and track.is_away for track in observer.tracks):
             self._caller.last_call = Call.UNCHANGED
-        is_rolling = any(track.state is State.FLYING for track in observer.tracks)
+        is_rolling = any(track.state is TrackState.FLYING for track in observer.tracks)
         if is_rolling and observer.frame.time - observer.motion.flight_at < 2 * PACE.rest:
             self.phase = Phase.ROLLING
         elif not throw and observer.changes.has_hand:

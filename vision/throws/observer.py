@@ -12,14 +12,14 @@ from ...core.reading import Reading
 from ...core.tray import Tray
 from ..reader import Reader
 from ..scene.model import SceneModel
-from ..scene.motion import differ
+from ..scene.motion import changed_pixels, differ
 from ..scene.tray.pen import choose_pen
 from .arrivals import Arrival, How
 from .changes import Changes, as_background
 from .resting import RestingPig, RestingPigs, is_at
-from .thresholds import FLIGHT, PACE
+from .thresholds import FLIGHT, PACE, REACH
 from .tracks import Explain, Track
-from .trails import Motion
+from .trails import MotionHistory
 
 _RESTLESS_BACKGROUND, _STALE_BACKGROUND = 1.5, 10.0  # seconds: under sway or bands, and whatever goes on
 _HUGE = 2.0  # times the span of a pig that has settled: a fist may pass for a pig, but not by its size
@@ -30,11 +30,12 @@ class Observer:
         self, reader: Reader, scene: SceneModel, first: Frame, warm_up: float, explain: Explain
     ) -> None:
         self._reader, self.scene, self.frame = reader, replace(scene, rules_out=self._rules_out), first
-        self.tracks, self.motion = [Track(f"pig {number}", explain) for number in (1, 2)], Motion()
+        self.tracks, self.motion = [Track(f"pig {number}", explain) for number in (1, 2)], MotionHistory()
         self.glimpse = Reading()  # the newest glance
         self.resting = RestingPigs(first, warm_up)
         self._thumbnail, self._background = first.thumbnail, as_background(first.pixels)
-        self.changes = self._calm = reader.changes(first.pixels, self._background, 0)
+        self.changes = self._calm = self._idle = reader.changes(first.pixels, self._background, 0)
+        # `_idle` has the hands that kept still for so long that they are part of the background.
         self._changed_at = self._stirred_at = self._background_at = first.time
         self._looked_at = self._glanced_at = self._searched_at = self._tray_at = -math.inf
 
@@ -92,7 +93,10 @@ class Observer:
         pictures = [frame.pixels for frame in self.resting.frames if frame.time >= self._changed_at][:3]
         reading, scene = self._reader.judge(pictures, self.scene)
         pigs = self.resting.take_in(reading.hogs, self._spots, self.motion)
-        return self.judge() if self._set_aside_spares() else (reading, scene, pigs)
+        if self._set_aside_spares():  # The reader may have taken one for a pig in play.
+            reading, scene = self._reader.judge(pictures, self.scene)
+            pigs = self.resting.take_in(reading.hogs, self._spots, self.motion)
+        return reading, scene, pigs
 
     def settle(self, arrivals: Sequence[Arrival], reading: Reading, is_throw: bool) -> None:
         """The pigs' places become their tracks', from which the next decision starts."""
@@ -108,6 +112,7 @@ class Observer:
                 track.lose("it wasn't seen to land")
         self.resting.settle([arrival.pig for arrival in arrivals])
         if len(arrivals) == 2:
+            self.motion.forget_flights()
             self.scene = replace(self.scene, pig_span=min(pig.box.span for pig in self.pigs))
 
     def use_tray(self, finds_tray: bool, drawn: Tray | None) -> None:
@@ -140,15 +145,26 @@ class Observer:
         spares = (spare.box for spare in self.resting.spares if spare.is_visible)
         if any(box.shared_area(spare) > 0.6 * box.area for spare in spares):
             return True
+        if self._idle.is_in_hand(box) and not any(
+            box.shared_area(each) for each in (*self.changes.things, *(pig.box for pig in self.pigs))
+        ):
+            return True
         is_huge = box.span > _HUGE * (self.scene.pig_span or math.inf)
         return self.changes.is_in_hand(box) or (is_huge and self.changes.is_a_hand(box))
 
     def _glance(self) -> list[Box] | None:
+        """Gives where there may be pigs, if it looks."""
         self._looked_at = now = self.frame.time
         known = [pig.box for pig in self.pigs + self.resting.spares]
         stopped = (each.box for each in self.motion.trails if each.moved_at < each.seen.time == now)
         is_new = any(
             all(not box.shared_area(pig) for pig in known) and not self._rules_out(box) for box in stopped
+        )
+        flying = [each for each in self.motion.trails if each.moved_at == now == self.motion.flight_at]
+        is_new |= (
+            bool(flying)
+            and not any(each.is_pig for each in flying)
+            and any(each.is_taken for each in self.tracks)
         )
         has_gone = any(spot.may_have_gone(self.changes) for spot in self._lying)
         # A search costs three quick looks, so it is made once each time that the picture comes to rest.
@@ -161,7 +177,10 @@ class Observer:
         self.glimpse = self._reader.glance(self.frame.pixels, self.scene, thorough)
         self.resting.take_in(self.glimpse.hogs, self._spots, self.motion)
         self._set_aside_spares()
-        return [hog.box for hog in self.glimpse.hogs]
+        boxes = [hog.box for hog in self.glimpse.hogs]
+        for trail in flying:
+            trail.is_pig |= any(trail.box.apart(box) < REACH.topple for box in boxes)
+        return boxes + [spot.box for spot in self._lying if self._idle.hand_gap(spot.box) < REACH.touch]
 
     def _set_aside_spares(self) -> bool:
         """Pigs that lay outside the tray, and things that were passed over beside the two in play."""
@@ -197,7 +216,10 @@ class Observer:
             self._tray_at = (
                 min(self._tray_at, self._background_at) if self.changes.has_hand else self._tray_at
             )
-            self._background, self._background_at = as_background(frame.pixels), frame.time
+            background = as_background(frame.pixels)
+            is_as_before = ~changed_pixels(background, self._background)[::2, ::2]
+            self._idle = Changes(self.changes.hands | (self._idle.hands & is_as_before), (), frame.size)
+            self._background, self._background_at = background, frame.time
             self.changes = self._calm = Changes(np.zeros_like(self.changes.hands), (), frame.size)
             self.scene = self.scene.having_seen(frame.pixels, [pig.box for pig in self.pigs])
             if self.quiet:

@@ -12,7 +12,7 @@ from ...core.reading import HogReading
 from ..scene.motion import SAME_LOOK, Snapshot
 from .changes import Changes
 from .thresholds import PACE, REACH
-from .trails import Approach, Motion
+from .trails import Approach, MotionHistory
 
 _KEPT_SECONDS = 0.3
 _OTHER_LOOK = 0.7  # a likeness
@@ -79,7 +79,7 @@ class RestingPigs:
         while self.frames[-1].time < frame.time - _KEPT_SECONDS:
             self.frames.pop()
 
-    def follow(self, spots: Sequence[RestingPig], motion: Motion, changes: Changes) -> None:
+    def follow(self, spots: Sequence[RestingPig], motion: MotionHistory, changes: Changes) -> None:
         """`spots` are the pigs as they lay at the last decision, unless they are known to have gone."""
         frame, pigs = self.frames[0], list(dict.fromkeys([*self._pigs, *spots]))
         covered = [pig for pig in pigs if not pig.is_visible]
@@ -100,7 +100,7 @@ class RestingPigs:
         self._pigs = [each for each in self._pigs if each is not pig]
 
     def take_in(
-        self, hogs: Sequence[HogReading], spots: Sequence[RestingPig], motion: Motion
+        self, hogs: Sequence[HogReading], spots: Sequence[RestingPig], motion: MotionHistory
     ) -> list[RestingPig]:
         """The pig for each hog that the networks see in the newest frame."""
         others, found = self.visible, []
@@ -121,8 +121,8 @@ class RestingPigs:
         self._pigs = found + [pig for pig in self._pigs if pig not in found + poor]
         return found
 
-    def _was_there(self, pig: RestingPig, motion: Motion) -> bool:
-        has_arrived = any(pig.overlaps(thing) for thing in motion.moments[-1].changes.things)
+    def _was_there(self, pig: RestingPig, motion: MotionHistory) -> bool:
+        has_arrived = any(pig.overlaps(thing) for thing in motion.samples[-1].changes.things)
         likeness, _ = pig.snapshot.find(self.settled.pixels, pig.box.centre, _SWAY_UNSEEN)
         return likeness > SAME_LOOK and not has_arrived
 

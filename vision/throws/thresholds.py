@@ -9,6 +9,10 @@ class Pace(NamedTuple):
     rest: float = 0.19  # of stillness, before a verdict
     for_hand: float = 1.2  # for a hand that may still hold or hide the second pig
     for_second_pig: float = 2.0  # with no hand in view, after one pig turned up with no flight seen
+    # The most that a pig at rest waits: for a hand beside it to leave, and for one that is gone or held.
+    most_for_hand: float = 1.5
+    most_for_gone_pig: float = 3.0
+    most_for_held_pig: float = 6.0
     for_covered_pig: float = 4.0  # to be seen again, before it is forgotten
     for_clear_look: float = 0.6  # for a pig that a glance saw, and the close look doesn't
     frame: float = 1 / 45  # between frames that are followed
@@ -35,7 +39,6 @@ class Flying(NamedTuple):
     sure: float = 1.0  # travelled clear of any hand
     sure_by_hand: float = 2.0  # the same, for a pig that ends where a hand could have put it
     lost: float = 2.5  # travelled by a thing that then lands nowhere in sight
-    escape: float = 4.0  # travelled by a thing that then leaves the view, for a sure throw
     lost_throw: float = 0.45  # A longer pause between frames can hide a hand taking the pigs.
     lost_frames: float = 0.28  # A longer pause between frames can hide a whole flight.
 
@@ -47,6 +50,8 @@ class Reach(NamedTuple):
     just_left: float = 0.35  # seconds after a hand, in which a pig that turns up was under it
     together: float = 0.55  # seconds between two pigs that were not set down one at a time
     one_visit: float = 0.9  # seconds between two pigs that one hand let go of together
+    slow_visit: float = 1.6  # seconds between two pigs that one hand may have uncovered slowly
+    nudge: float = 0.25  # A pig that a hand has slid further than this was handled.
     one_hand: float = 2.2  # between two pigs that one hand could have set down at once
     brief: float = 0.6  # seconds out of sight: too few to be picked up and thrown
     topple: float = 0.6  # A pig that ends further from where it lay has gone somewhere.
@@ -59,7 +64,7 @@ class Amending(NamedTuple):
     any_pig: float = 1.3  # Nobody picks up the pigs and has them land again as soon as this.
     second_pig: float = 1.8
     topple: float = 4.0
-    usual_roll: float = 1.0  # After a longer one, as in slow motion, those times are longer too.
+    usual_roll: float = 1.0  # After a longer one, as in slow motion, the last two times are longer too.
 
 
 PACE, FLIGHT, REACH, AMENDING = Pace(), Flying(), Reach(), Amending()

@@ -14,7 +14,7 @@ from .changes import Changes
 from .thresholds import FLIGHT, REACH
 
 
-class Moment(NamedTuple):
+class Sample(NamedTuple):
     time: float
     changes: Changes
     pause: float  # since the frame before
@@ -31,7 +31,7 @@ class Leg(Enum):
 
 
 class Stop(NamedTuple):
-    moment: Moment
+    sample: Sample
     box: Box
     leg: Leg = Leg.UNCLEAR
 
@@ -56,10 +56,11 @@ class Trail:
     """One loose thing, from frame to frame. It has a stop for each place where it was seen."""
 
     stops: list[Stop]
-    seen: Moment = field(init=False)  # most recently
+    is_pig: bool = False  # whether the networks have made it out as one
+    seen: Sample = field(init=False)  # most recently
 
     def __post_init__(self) -> None:
-        self.seen = self.stops[0].moment
+        self.seen = self.stops[0].sample
 
     @property
     def box(self) -> Box:
@@ -67,7 +68,7 @@ class Trail:
 
     @property
     def moved_at(self) -> float:
-        return self.stops[-1].moment.time
+        return self.stops[-1].sample.time
 
     @property
     def is_carried(self) -> bool:
@@ -78,36 +79,39 @@ class Trail:
         """Since a hand last carried it. A box that flickers to and fro gains little length."""
         stops: list[Stop] = []
         for before, stop in pairwise(self.stops):
-            if stop.moment.time <= until and stop.leg is not Leg.UNCLEAR:
-                stops = [*stops, before, stop] if stop.leg is Leg.FREE else []
+            if stop.sample.time <= until and stop.leg is not Leg.UNCLEAR:
+                stops += before, stop
+                if stop.leg is Leg.CARRIED:
+                    stops.clear()
         if not stops:
             return Flight()
         steps = sum(before.box.apart(stop.box) for before, stop in zip(stops[::2], stops[1::2], strict=True))
         extent = max(end.box.apart(stop.box) for end in (stops[0], stops[-1]) for stop in stops)
         # One jump may be from one flicker to another, unless it is all that a slow camera could catch.
-        is_lone = len(stops) == 2 and stops[1].moment.pause < FLIGHT.slow_camera
-        return Flight(min(steps, 2 * extent) * (not is_lone), stops[0].moment.time)
+        is_lone = len(stops) == 2 and stops[1].sample.pause < FLIGHT.slow_camera
+        return Flight(min(steps, 2 * extent) * (not is_lone), stops[0].sample.time)
 
     def expected(self, time: float) -> Box:
         """Where it would be, had it kept going."""
         if len(self.stops) < 2 or self.seen.time > self.moved_at:
             return self.box
         before = self.stops[-2]
-        share = (time - self.moved_at) / (self.moved_at - before.moment.time)
+        share = (time - self.moved_at) / (self.moved_at - before.sample.time)
         return self.box.shifted(np.subtract(self.box.centre, before.box.centre) * min(share, 3))
 
-    def extend(self, moment: Moment, box: Box) -> None:
+    def extend(self, sample: Sample, box: Box) -> None:
         is_regrouped = box.shared_area(self.box) > 0.85 * min(box.area, self.box.area)
         if box.apart(self.box) > FLIGHT.step and not is_regrouped:
             # A thing that went unseen meanwhile may be another thing.
-            was_seen = moment.time - self.seen.time < moment.pause + 0.05
+            was_seen = sample.time - self.seen.time < sample.pause + 0.05
             leg = (
-                _leg(self.stops[-1].moment.changes, self.box, moment.changes, box)
+                _leg(self.stops[-1].sample.changes, self.box, sample.changes, box)
                 if was_seen
                 else Leg.UNCLEAR
             )
-            self.stops.append(Stop(moment, box, leg))
-        self.seen = moment
+            recent = (stop for stop in self.stops[:-1] if stop.sample.time > sample.time - FLIGHT.memory)
+            self.stops = [*recent, self.stops[-1], Stop(sample, box, leg)]
+        self.seen = sample
 
     @property
     def has_left_the_view(self) -> bool:
@@ -122,45 +126,50 @@ class Trail:
         return min(ahead.left, ahead.top, width - ahead.right, height - ahead.bottom) < 0
 
 
-class Motion:
+class MotionHistory:
     def __init__(self) -> None:
-        self.moments, self.trails = deque[Moment](), list[Trail]()
+        self.samples, self.trails = deque[Sample](), list[Trail]()
         self.hand_at = self.flight_at = -math.inf  # when each was last seen
         self.visit = 0
 
     def add(self, time: float, pause: float, changes: Changes, pig_span: float) -> None:
         if changes.has_hand:
             self.visit += (
-                not (self.moments and self.moments[-1].changes.has_hand) and time - self.hand_at > 0.1
+                not (self.samples and self.samples[-1].changes.has_hand) and time - self.hand_at > 0.1
             )
             self.hand_at = time
-        self.moments.append(moment := Moment(time, changes, pause, pig_span, self.visit))
-        while self.moments[0].time < time - FLIGHT.memory - pause:
-            self.moments.popleft()
-        self.trails = [trail for trail in self.trails if trail.seen.time >= self.moments[0].time]
-        self._link(moment)
+        self.samples.append(sample := Sample(time, changes, pause, pig_span, self.visit))
+        while self.samples[0].time < time - FLIGHT.memory - pause:
+            self.samples.popleft()
+        self.trails = [trail for trail in self.trails if trail.seen.time >= self.samples[0].time]
+        self._link(sample)
 
-    def _link(self, moment: Moment) -> None:
+    def forget_flights(self) -> None:
+        """Once they have ended in a verdict, so that no pig is credited with one again."""
+        for trail in self.trails:
+            del trail.stops[:-1]
+
+    def _link(self, sample: Sample) -> None:
         """Each thing continues the trail that expected it most nearly, or starts one."""
         things = [
-            box.widened(max(moment.pig_span / box.span - 1, 0) / 2)
-            for box in moment.changes.things
-            if box.span > 0.5 * moment.pig_span
+            box.widened(max(sample.pig_span / box.span - 1, 0) / 2)
+            for box in sample.changes.things
+            if box.span > 0.5 * sample.pig_span
         ]
-        live = [trail for trail in self.trails if moment.time - trail.seen.time < FLIGHT.unseen]
+        live = [trail for trail in self.trails if sample.time - trail.seen.time < FLIGHT.unseen]
         links = [
-            (min(box.apart(trail.box), box.apart(trail.expected(moment.time))), trail, box)
+            (min(box.apart(trail.box), box.apart(trail.expected(sample.time))), trail, box)
             for trail in live
             for box in things
         ]
         for miss, trail, box in sorted(links, key=lambda link: link[0]):
-            reach = min(FLIGHT.speed * (moment.time - trail.seen.time), 6)
+            reach = min(FLIGHT.speed * (sample.time - trail.seen.time), 6)
             if box in things and miss < reach and 0.33 < box.span / trail.box.span < 3:
                 things.remove(box)
-                trail.extend(moment, box)
-                if trail.moved_at == moment.time and trail.flight().length > FLIGHT.sure:
-                    self.flight_at = moment.time
-        self.trails += [Trail([Stop(moment, box)]) for box in things]
+                trail.extend(sample, box)
+                if trail.moved_at == sample.time and trail.flight().length > FLIGHT.sure:
+                    self.flight_at = sample.time
+        self.trails += [Trail([Stop(sample, box)]) for box in things]
 
     def approach_to(self, pig: Box, rest: float) -> Approach:
         """For a pig that has lain there since `rest`."""
@@ -175,20 +184,20 @@ class Motion:
             hand and hand.visit,
             hand.time if hand else rest,
             any(trail.is_carried and trail.box.apart(pig) < 0.5 for trail in trails),
-            any(each.pause > FLIGHT.lost_frames and rest - 0.3 <= each.time <= rest for each in self.moments),
+            any(each.pause > FLIGHT.lost_frames and rest - 0.3 <= each.time <= rest for each in self.samples),
         )
 
-    def _hand_that_left(self, pig: Box, rest: float) -> Moment | None:
+    def _hand_that_left(self, pig: Box, rest: float) -> Sample | None:
         """The last moment of a hand that was at the pig as it stopped, or that uncovered it."""
-        before = [moment for moment in self.moments if moment.time <= rest + 0.1]
+        before = [sample for sample in self.samples if sample.time <= rest + 0.1]
         touch = next((each for each in before[::-1] if each.changes.hand_gap(pig) < REACH.touch), None)
         if touch is None or rest - touch.time < REACH.just_left:
             return touch
         # The networks may be slow to make out a pig that has lain there ever since.
         there = [
-            any(pig.apart(thing) < 0.3 for thing in moment.changes.things)
-            for moment in before
-            if touch.time < moment.time < rest
+            any(pig.apart(thing) < 0.3 for thing in sample.changes.things)
+            for sample in before
+            if touch.time < sample.time < rest
         ]
         return touch if sum(there) >= 0.7 * len(there) > 0 else None
 

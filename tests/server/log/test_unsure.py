@@ -203,3 +203,10 @@ def test_history_and_exports_tell_which_were_counted(rolling):
     assert thrown == {Pose.RAZORBACK}
     page = rolling.client.get("/history").text
     assert page.count(UNSURE.question) == 2 and page.count(">Count it anyway<") == 1
+
+
+def test_one_with_no_pig_in_sight_holds_up_no_declared_roll(rolling):
+    rolling.see(doubts=(Doubt("count", None, "Where are the pigs?"), UNSURE))
+    assert not rolling.referee.position.is_held_up and "Count it" in buttons(rolling)
+    rolling.see("trotter", "side")
+    assert game(rolling).roll.total == 11

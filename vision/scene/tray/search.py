@@ -52,10 +52,6 @@ class TraySearch:
         changed = changed_pixels(small, self._thumbnail)
         return changed.mean() < _MOST_CHANGED and changed[self._rims].sum() <= _MOST_OF_RIM * self._rims.sum()
 
-    def is_still_shown_in(self, picture: Array) -> bool:
-        """Whether the largest tray is, in whatever light."""
-        return bool(self.trays) and self._rim_likeness(picture) >= _LIKENESS_IF_LOST
-
     def _rim_likeness(self, picture: Array) -> float:
         """How well the edges along the largest tray's rim match, up to 1. If it has moved at all, 0."""
         tray, crop = self.trays[0], Window.around(self.trays[0].box)
