@@ -223,6 +223,12 @@ def test_a_landing_after_lost_frames_is_an_unsure_throw_and_no_topple(thrown, ho
     assert hogs(second) == {(Pose.RAZORBACK, Place.INSIDE, True), (Pose.SIDE_DOT, Place.INSIDE, True)}
 
 
+def test_both_pigs_in_new_poses_on_their_old_spots_at_once_are_an_unsure_throw(thrown):
+    thrown.lying = [(Pose.RAZORBACK, *LEFT[1:]), (Pose.SIDE_DOT, *RIGHT[1:])]
+    first, second = thrown.wait(0.5).throws()
+    assert hogs(first) == BOTH_THROWN and second.is_unsure
+
+
 def test_one_pig_thrown_again_while_the_picture_froze_is_an_unsure_throw(thrown):
     thrown.lying = [LEFT, (Pose.RAZORBACK, 420, 170)]
     first, second = thrown.wait(0.5).throws()

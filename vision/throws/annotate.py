@@ -1,5 +1,6 @@
 """Drawing what the follower knows onto a frame, for an annotated video."""
 
+import math
 from itertools import pairwise
 
 import cv2
@@ -13,6 +14,7 @@ from .follower import ThrowFollower
 from .trails import Leg
 
 _INK, _CREAM, _PINK = (25, 20, 29), (234, 243, 255), (181, 157, 255)
+_TRAIL_SECONDS = 0.7
 _LEGS = {Leg.FREE: (110, 220, 110), Leg.CARRIED: (60, 170, 255), Leg.UNCLEAR: (150, 150, 150)}
 
 
@@ -21,17 +23,21 @@ def annotated(picture: Array, follower: ThrowFollower, last: Throw | None) -> Ar
     picture, scale = picture.copy(), max(picture.shape) / 1600
     if reading.tray:
         _outline(picture, reading.tray.floor, _PINK, scale)
+    now = follower.frame.time if follower.frame else -math.inf
     for trail in follower.trails:
         for before, stop in pairwise(trail.stops):
-            _outline(picture, (before.box.centre, stop.box.centre), _LEGS[stop.leg], scale)
-    for track in follower.tracks:
-        if track.spot:
-            box = track.spot.box
-            _write(picture, f"{track.name}: {track.state}", (box.left, box.bottom + 30 * scale), scale * 0.6)
+            if stop.sample.time > now - _TRAIL_SECONDS:
+                _outline(picture, (before.box.centre, stop.box.centre), _LEGS[stop.leg], scale)
     for hog in reading.hogs:
         _outline(picture, hog.outline, _CREAM, scale)
         _write(picture, hog.label, (hog.box.left, hog.box.top - 14 * scale), scale * 0.8)
-    lines = [follower.phase.label] + (_verdict(last) if last else [])
+    for track in follower.tracks:
+        if spot := track.spot:
+            start = spot.box.left, spot.box.bottom + 36 * scale
+            _write(picture, f"{track.name}: {track.state}", start, scale * 0.8)
+    lines = [follower.phase.label + " (mirrored, so read flipped)" * reading.mirrored] + (
+        _verdict(last) if last else []
+    )
     for row, line in enumerate(lines):
         _write(picture, line, (20 * scale, (45 + 48 * row) * scale), scale)
     return picture

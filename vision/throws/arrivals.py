@@ -66,12 +66,13 @@ def arrivals_of(
 def _with_none_thrown(arrivals: list[Arrival]) -> list[Arrival]:
     """No pig came to knock the others. A hand moved them, or a picture that froze hid their throw."""
     jumps = [
-        each.pig.box.apart(each.track.spot.box)
+        each.pig.box.apart(each.track.spot.box) - FLIGHT.topple_speed * each.track.pause
         for each in arrivals
         if each.how is How.KNOCKED and each.track.spot and each.pig.since <= each.track.left_at
     ]
-    # From one frame to the next, a pig may topple; but it doesn't go far, nor do both.
-    has_frozen = sum(jumps) > REACH.topple or (len(jumps) == 2 and min(jumps) > REACH.nudge / 2)
+    # From one frame to the next a pig may topple, but not far, and it moves only a pig that it touches.
+    are_apart = len(jumps) == 2 and not arrivals[0].pig.box.shared_area(arrivals[1].pig.box)
+    has_frozen = are_apart or sum(jumps) > REACH.topple
     return [
         each._replace(how=How.TURNED if each.track.touched else How.AFTER_GAP if has_frozen else each.how)
         if each.how is How.KNOCKED
@@ -114,7 +115,7 @@ def _without_being_picked_up(
     # The hand that throws one pig often hides the other just as that is hit.
     if was_left_lying and absence < 2 * REACH.brief and distance < REACH.knock:
         return How.KNOCKED
-    if track.left_unseen or (pig.approach.follows_lost_frames and absence > FLIGHT.lost_throw):
+    if track.pause > FLIGHT.lost_throw or (pig.approach.follows_lost_frames and absence > FLIGHT.lost_throw):
         return None
     if (
         track.touched

@@ -44,7 +44,7 @@ def decide(evidence: Evidence, last: OpenThrow) -> Decision:
     if How.FLEW in hows:
         return Decision(Call.THROWN, "A pig was seen to fly.")
     if len(new) == 2 and How.APPEARED not in hows and not _came_together(*new):
-        if How.CARRIED not in hows and _came_together(*new, REACH.slow_visit):
+        if hows == {How.FROM_HAND} and _came_together(*new, REACH.slow_visit):
             return Decision(Call.UNSURE, "One hand uncovered the pigs slowly, and no flight was seen.")
         return Decision(Call.HANDLED, "The pigs were set down one at a time.")
     if How.AFTER_GAP in hows:
@@ -73,7 +73,7 @@ def _why_it_goes_on(evidence: Evidence, last: OpenThrow) -> str | None:
     since = (evidence.time - last.time) / last.slowness
     if since > AMENDING.topple or hows & {How.TURNED, How.CARRIED}:
         return None
-    if evidence.time - last.time < AMENDING.any_pig and How.FLEW in hows and not taken:
+    if evidence.time - last.time < AMENDING.any_pig and How.FLEW in hows:
         return "A pig has rolled on."
     if taken or any(each.track.left_at > last.time for each in new):
         return None
@@ -117,8 +117,8 @@ def _one_turned_up(new: Arrival, evidence: Evidence) -> Decision:
     if not other:
         if any(trail.has_left_the_view or trail.flight().length > FLIGHT.lost for trail in evidence.strays):
             return Decision(Call.THROWN, "One pig turned up as the other flew out of sight.")
-        is_held = any(track.is_taken for track in evidence.tracks if track is not new.track)
-        most = PACE.most_for_held_pig if is_held else PACE.most_for_gone_pig
+        is_same_visit = evidence.visit == new.pig.approach.visit
+        most = PACE.most_for_visit if is_same_visit and evidence.visit else PACE.most_for_second_pig
         if evidence.calm < PACE.for_second_pig and evidence.waited < most:
             return Decision(Call.WAIT, "One pig has turned up with no flight seen; the other may follow.")
         return Decision(Call.UNSURE, "Only one pig turned up, and no flight was seen.")

@@ -16,7 +16,7 @@ from .decisions import Call, Decision
 from .evidence import Evidence
 from .observer import Observer
 from .picture_faults import picture_fault
-from .thresholds import PACE
+from .thresholds import FLIGHT, PACE
 from .tracks import Track, TrackState
 from .trails import Trail
 from .verdicts import Caller
@@ -121,6 +121,8 @@ class ThrowFollower:
         if self._tray_in_use != self.tray:
             self._tray_in_use = self.tray
             observer.use_tray(self.tray.mode == "auto", self.tray.drawn(frame.size))
+        if (pause := frame.time - observer.frame.time) > FLIGHT.lost_frames:
+            self._explain(f"no frames for the next {pause:.1f} s")
         observer.see(frame)
         if frame.time - self._checked_at >= 1:
             fault, self._checked_at = picture_fault(observer.motion.samples), frame.time

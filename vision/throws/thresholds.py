@@ -9,10 +9,11 @@ class Pace(NamedTuple):
     rest: float = 0.19  # of stillness, before a verdict
     for_hand: float = 1.2  # for a hand that may still hold or hide the second pig
     for_second_pig: float = 2.0  # with no hand in view, after one pig turned up with no flight seen
-    # The most that a pig at rest waits: for a hand beside it to leave, and for one that is gone or held.
-    most_for_hand: float = 1.5
-    most_for_gone_pig: float = 3.0
-    most_for_held_pig: float = 6.0
+    # The most that a pig at rest waits: for a hand beside it to leave; and for the second pig, from the
+    # same visit of a hand or from another.
+    most_for_hand: float = 2.2
+    most_for_visit: float = 3.0
+    most_for_second_pig: float = 6.0
     for_covered_pig: float = 4.0  # to be seen again, before it is forgotten
     for_clear_look: float = 0.6  # for a pig that a glance saw, and the close look doesn't
     frame: float = 1 / 45  # between frames that are followed
@@ -31,6 +32,7 @@ class Flying(NamedTuple):
     longest: float = 1.5  # before its rest, in which a pig's flight is looked for
     unseen: float = 0.22  # for which a flying thing may go unseen
     speed: float = 60.0  # the most, in spans a second
+    topple_speed: float = 8.0
     step: float = 0.25  # A smaller move is a wobble of the box.
     clear: float = 0.65  # from a thing's middle to a hand that surely doesn't hold it
     clear_of_still_hand: float = 0.1
@@ -61,7 +63,7 @@ class Reach(NamedTuple):
 class Amending(NamedTuple):
     """How long after its verdict a throw may change. Longer, and a bumped table rewrites a finished throw."""
 
-    any_pig: float = 1.3  # Nobody picks up the pigs and has them land again as soon as this.
+    any_pig: float = 1.0  # Nobody picks up the pigs and has them land again as soon as this.
     second_pig: float = 1.8
     topple: float = 4.0
     usual_roll: float = 1.0  # After a longer one, as in slow motion, the last two times are longer too.

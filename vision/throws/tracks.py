@@ -33,7 +33,7 @@ class Track:
     left_at: float = -math.inf  # when it stopped looking as it did
     emptied_at: float = -math.inf  # when its place was first seen with neither it nor a hand there
     touched: bool = False  # by a hand, as it left
-    left_unseen: bool = False  # while frames were lost
+    pause: float = 0.0  # between the two frames in which it did so
     flew_at: float = -math.inf  # when something last flew that may have been it
 
     @property
@@ -63,7 +63,7 @@ class Track:
                 self.rest(spot, "it lies as it did")
         elif spot and not self.is_away:
             if self.state is TrackState.RESTING:
-                self.left_at, self.left_unseen = time, motion.samples[-1].pause > FLIGHT.lost_throw
+                self.left_at, self.pause = time, motion.samples[-1].pause
             self.touched |= changes.hand_gap(spot.box) < REACH.touch
             self._become(
                 TrackState.HIDDEN, "a hand covers it" if self.touched else "it doesn't look as it did"
