@@ -4,7 +4,7 @@ from hogeye.core.frames import Frame
 from hogeye.vision.capture.freezes import FreezeDetector
 
 
-class Feed:
+class Stream:
     """Ten frames a second, of a grey table with a bright thing on it."""
 
     def __init__(self, level=100):
@@ -33,42 +33,67 @@ class Feed:
 
 
 def test_a_still_table_with_a_sensors_noise_never_freezes():
-    feed = Feed()
-    assert all(feed.still(70)) and not feed.detector.is_frozen
+    stream = Stream()
+    assert all(stream.still(70)) and not stream.detector.is_frozen
 
 
 def test_five_seconds_of_one_picture_are_a_freeze_which_the_next_picture_ends():
-    feed = Feed()
-    feed.still(1)
-    assert all(feed.repeat(4.8)) and not feed.detector.is_frozen
-    assert not feed.repeat(0.4)[-1] and feed.detector.is_frozen
-    assert feed.move() and not feed.detector.is_frozen
+    stream = Stream()
+    stream.still(1)
+    assert all(stream.repeat(4.8)) and not stream.detector.is_frozen
+    assert not stream.repeat(0.4)[-1] and stream.detector.is_frozen
+    assert stream.move() and not stream.detector.is_frozen
 
 
 def test_pigs_frozen_in_flight_are_not_shown_to_be_at_rest():
-    feed = Feed()
-    feed.still(1)
-    assert feed.move() and not any(feed.repeat(2)) and feed.move()
+    stream = Stream()
+    stream.still(1)
+    assert stream.move() and not any(stream.repeat(2)) and stream.move()
 
 
 def test_a_stream_that_repeats_a_still_table_between_key_frames_is_given_longer():
-    feed = Feed()
-    for seconds in (2, 8, 8, 30, 59):
-        assert all(feed.still(0.2) + feed.repeat(seconds))
-    assert feed.move() and all(feed.repeat(59))  # Its pigs come to rest in identical frames.
-    feed.repeat(2)
-    assert feed.detector.is_frozen
+    stream = Stream()
+    for seconds in (2, 7, 7, 25, 59):
+        assert all(stream.still(0.2) + stream.repeat(seconds))
+    assert stream.move() and all(stream.repeat(59))  # Its pigs come to rest in identical frames.
+    stream.repeat(2)
+    assert stream.detector.is_frozen
+
+
+def test_freezes_that_end_in_a_jump_earn_no_more_time_and_no_trust():
+    stream = Stream()
+    for _ in range(6):
+        stream.still(1)
+        stream.repeat(3)
+        stream.move()
+    assert not any(stream.repeat(5.1)) and stream.detector.is_frozen
+
+
+def test_short_repeats_of_a_still_table_dont_add_up_and_are_forgotten():
+    stream = Stream()
+    for _ in range(6):
+        stream.still(1)
+        stream.repeat(3)
+    for calm, wait in ((1, 12), (31, 5)):
+        stream.still(calm)
+        assert all(stream.repeat(wait - 0.2)) and not stream.repeat(0.4)[-1] and stream.detector.is_frozen
+
+
+def test_in_a_feed_with_no_noise_pigs_come_to_rest_in_identical_frames():
+    stream = Stream()
+    stream.repeat(2)
+    assert stream.move() and all(stream.repeat(2))
 
 
 def test_a_slow_camera_in_a_faster_stream_earns_no_more_time():
-    feed = Feed()
+    stream = Stream()
     for _ in range(20):
-        feed.still(0.1)
-        feed.repeat(0.2)
-    feed.repeat(5)
-    assert feed.detector.is_frozen
+        stream.still(0.1)
+        stream.repeat(0.2)
+    stream.repeat(5)
+    assert stream.detector.is_frozen
 
 
 def test_a_black_picture_is_left_to_its_own_advice():
-    feed = Feed(level=0)
-    assert all(feed.repeat(10)) and not feed.detector.is_frozen
+    stream = Stream(level=0)
+    assert all(stream.repeat(10)) and not stream.detector.is_frozen
