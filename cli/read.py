@@ -143,7 +143,7 @@ def replay(
             else:
                 print_line(f"Throw {throw.id} at {throw.time:.2f} s: {_describe(throw.reading)}")
     if expected:
-        _report(list(expected.differences(seen)), len(seen), json)
+        _report(list(expected.differences(seen)), len(expected.throws), len(seen), json)
 
 
 def _explained(
@@ -167,13 +167,14 @@ def _explained(
         print_until(math.inf)
 
 
-def _report(differences: list[dict[str, object]], throws: int, json: bool) -> None:
+def _report(differences: list[dict[str, object]], listed: int, seen: int, json: bool) -> None:
     for each in differences:
         when = "" if each["time"] is None else f"At {each['time']} s: "
         line = f"{when}expected {each['expected'] or 'no throw'}, but saw {each['seen'] or 'no throw'}"
-        print_either(each, line, json)
+        print_either(each, line + (", as an unsure throw" if each["unsure"] else ""), json)
     if not differences and not json:
-        print_line(f"As expected: {counted(throws, 'throw')}")
+        unlisted = f", and {counted(seen - listed, 'unsure throw')} not listed" if seen > listed else ""
+        print_line(f"As expected: {counted(listed, 'throw')}{unlisted}")
     raise typer.Exit(int(bool(differences)))
 
 

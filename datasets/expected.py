@@ -6,8 +6,7 @@ The file holds JSON lines: a heading, if any, then throws as `replay --json` pri
 import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from difflib import SequenceMatcher
-from itertools import zip_longest
+from itertools import product
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -138,20 +137,51 @@ class Expected:
             unfinished.write_text("".join(json.dumps(line) + "\n" for line in lines))
 
     def differences(self, throws: Sequence[Throw]) -> Iterator[dict[str, object]]:
-        """Each has the `time`, and what was `expected` and `seen`, either of which may be nothing."""
+        """Each has the `time`; what was `expected` and `seen`, either of which may be nothing; and `unsure`.
+
+        An unsure throw that isn't listed is no difference: the camera didn't claim that it was a throw.
+        """
         seen = list(map(ExpectedThrow.as_seen, throws))
-        # In format 1, `wall` also meant a flat pig near the wall, and unsure throws weren't listed.
+        # In format 1, `wall` also meant a flat pig near the wall.
         is_format_1 = isinstance(self.conditions, _Heading) and self.conditions.format == 1
-        unlisted = [each for each, throw in zip(seen, throws, strict=True) if is_format_1 and throw.is_unsure]
-        keys = (
+        wanted_keys, seen_keys = (
             [str(each.off_the_wall() if is_format_1 else each) for each in some]
             for some in (self.throws, seen)
         )
-        matcher = SequenceMatcher(None, *keys, autojunk=False)
-        for change, start, end, seen_start, seen_end in matcher.get_opcodes():
-            for wanted, got in (
-                zip_longest(self.throws[start:end], seen[seen_start:seen_end]) if change != "equal" else ()
-            ):
-                time = got.time if got else wanted and wanted.time
-                if wanted or got not in unlisted:
-                    yield {"time": time, "expected": wanted and str(wanted), "seen": got and str(got)}
+        for row, column in _mismatches(wanted_keys, seen_keys, [throw.is_unsure for throw in throws]):
+            wanted = None if row is None else self.throws[row]
+            got = None if column is None else seen[column]
+            yield {
+                "time": got.time if got else wanted and wanted.time,
+                "expected": wanted and str(wanted),
+                "seen": got and str(got),
+                "unsure": column is not None and throws[column].is_unsure,
+            }
+
+
+def _mismatches(
+    wanted: Sequence[str], seen: Sequence[str], is_optional: Sequence[bool]
+) -> Iterator[tuple[int | None, int | None]]:
+    """The fewest edits between the two, as an index into each. Leaving out an optional one is free."""
+
+    def moves(row: int, column: int) -> Iterator[tuple[int, int, int]]:
+        """Each one's cost, and where it leads."""
+        if row < len(wanted) and column < len(seen):
+            yield wanted[row] != seen[column], row + 1, column + 1
+        if column < len(seen):
+            yield not is_optional[column], row, column + 1
+        if row < len(wanted):
+            yield 1, row + 1, column
+
+    def total(move: tuple[int, int, int]) -> int:
+        return move[0] + edits_from[move[1]][move[2]]
+
+    edits_from = [[0] * (len(seen) + 1) for _ in range(len(wanted) + 1)]
+    for row, column in product(range(len(wanted), -1, -1), range(len(seen), -1, -1)):
+        edits_from[row][column] = min(map(total, moves(row, column)), default=0)
+    row = column = 0
+    while edits_from[row][column]:
+        cost, next_row, next_column = min(moves(row, column), key=total)
+        if cost:
+            yield row if next_row > row else None, column if next_column > column else None
+        row, column = next_row, next_column

@@ -28,11 +28,35 @@ def test_a_recording_gives_its_throws(hogeye, throws):
     assert done.status == 0, done.out + "".join(done.errors)
 
 
-@pytest.mark.parametrize(("format", "differences"), [(1, 0), (2, 2)])
-def test_format_1_called_a_flat_pig_wall_and_listed_no_unsure_throw(tmp_path, format, differences):
-    path, hogs = tmp_path / "game.jsonl", [{"pose": "side", "place": "wall"}, {"pose": "side"}]
-    path.write_text(f"{json.dumps({'format': format})}\n{json.dumps({'hogs': hogs})}")
-    sides, trotters = ((HogReading(pose, 1, Box(0, 0, 9, 9), ()),) * 2 for pose in (Pose.SIDE, Pose.TROTTER))
-    unsure = Reading(trotters, doubts=(Doubt("throw", None, "Was that a throw?"),))
-    throws = [Throw(1, 1, Reading(sides), (True, True)), Throw(2, 5, unsure, (True, True))]
-    assert len(list(Expected.read(path).differences(throws))) == differences
+def differences(path, listed, seen, format=2, place="inside"):
+    """Each throw is the pose of both hogs. One that is seen may end in `?`, for unsure."""
+    lines = [{"format": format}, *({"hogs": [{"pose": pose, "place": place}] * 2} for pose in listed)]
+    path.write_text("\n".join(map(json.dumps, lines)))
+    throws = []
+    for number, word in enumerate(seen):
+        hogs = (HogReading(Pose(word.rstrip("?")), 1, Box(0, 0, 9, 9), ()),) * 2
+        doubts = (Doubt("throw", None, "Was that a throw?"),) * word.endswith("?")
+        throws.append(Throw(number, number, Reading(hogs, doubts=doubts), (True, True)))
+    return [(each["time"], each["unsure"]) for each in Expected.read(path).differences(throws)]
+
+
+@pytest.mark.parametrize(("format", "count"), [(1, 0), (2, 1)])
+def test_format_1_called_a_flat_pig_wall(tmp_path, format, count):
+    assert len(differences(tmp_path / "throws", ["side"], ["side"], format, "wall")) == count
+
+
+@pytest.mark.parametrize("format", [1, 2])
+@pytest.mark.parametrize(
+    ("listed", "seen", "found"),
+    [
+        ("side", "side trotter?", []),
+        ("side", "side? side", []),
+        ("side trotter", "trotter? side trotter?", []),
+        ("side", "side trotter", [(1, False)]),
+        ("side", "trotter?", [(0, True)]),
+        ("side", "snouter? trotter", [(1, False)]),
+        ("side trotter", "trotter", [(None, False)]),
+    ],
+)
+def test_only_an_unsure_throw_may_go_unlisted(tmp_path, format, listed, seen, found):
+    assert differences(tmp_path / "throws", listed.split(), seen.split(), format) == found
