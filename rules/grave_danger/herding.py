@@ -207,7 +207,11 @@ class StrictWall(Action[State]):
 
     def apply(self, state: State, now: Moment) -> State:
         state, before = replace(state, strict_wall=self.on), state.roll
-        now.say(f"A flat hog that touches the wall {'is re-rolled' if self.on else 'counts'} from now on.")
+        rule, first = (
+            "is re-rolled" if self.on else "counts",
+            "this" if before and not before.ended else "the next",
+        )
+        now.say(f"From {first} roll on, a flat hog that touches the wall {rule}.")
         if not before or before.ended:
             return state
         roll = replace(before, strict_wall=self.on)

@@ -29,3 +29,12 @@ def test_a_held_throw_that_was_let_lean_is_claimed(sitting):
     game.throw("trotter wall", "side", may_lie_flat=(0, 1))
     game.act("allocate", vessel=ann, rush=5)
     assert game.state.shown.what == "Rush"
+
+
+def test_the_house_rule_says_which_roll_it_starts_with(sitting):
+    table = sitting("grave-danger")
+    table.act("strict_wall", on=True)
+    assert table.said == "From the next roll on, a flat hog that touches the wall is re-rolled."
+    table.throw("side", "trotter touches")
+    table.act("strict_wall", on=False)
+    assert table.said.startswith("From this roll on") and table.state.roll.total == 11
