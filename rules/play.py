@@ -13,6 +13,8 @@ from .hogs import Landing, Toss
 State = TypeVar("State")
 Entry = TypeVar("Entry")
 
+NOT_COUNTED = "Not counted"  # the label of a throw that came to nothing
+
 
 class Refused(Exception):
     """The rules don't allow it. The message tells the table why."""

@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from ..hogs import Toss
-from ..play import Moment, Refused, Verdict, require
+from ..play import NOT_COUNTED, Moment, Refused, Verdict, require
 from .pig import Status
 from .roll import Purpose, Roll
 from .score import Outcome
@@ -45,7 +45,7 @@ def start_roll(state: State, roll: Roll, now: Moment) -> State:
             if state.roll and not state.roll.ended:
                 state = go_on(state, state.roll.after(toss), now)
                 continue
-        now.verdicts.append(Verdict(toss.id, None, "Not counted", "held"))
+        now.verdicts.append(Verdict(toss.id, None, NOT_COUNTED, "held"))
     return state
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from ..hogs import Toss
-from ..play import Action, Moment, Verdict, counted, found, require, within
+from ..play import NOT_COUNTED, Action, Moment, Verdict, counted, found, require, within
 from ..points import fair
 from .score import Outcome, score
 from .sheets import MOST_IN_STAT, Hurt, still_pig
@@ -31,7 +31,7 @@ def started(state: State, check: Check, now: Moment) -> State:
         if still_open := state.open_check:
             state = _with_die(state, still_open, d4, now, throw)
         else:
-            now.verdicts.append(Verdict(throw, d4, "Not counted", "held"))
+            now.verdicts.append(Verdict(throw, d4, NOT_COUNTED, "held"))
     return state
 
 

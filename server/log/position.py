@@ -8,8 +8,8 @@ from typing import Any, NamedTuple, Self
 
 from ...core.errors import HogEyeError
 from ...rules.games import GAMES
-from ...rules.play import Game, News, Refused, Role, Verdict, Who
-from .steps import Step, action_of, adapter_of, parsed, trial, would_count_anyway
+from ...rules.play import NOT_COUNTED, Game, News, Refused, Role, Verdict, Who
+from .steps import Step, adapter_of, parsed, trial, whose_if_counted, would_count_anyway
 from .store import Entry, Store
 from .throws import ThrowRecord
 
@@ -27,7 +27,15 @@ class Played(NamedTuple):
     def label(self) -> str:
         if self.verdict:
             return self.verdict.label
-        return "Not counted" if self.step.effect.refused else "Waiting for an answer"
+        return NOT_COUNTED if self.step.effect.refused else "Waiting for an answer"
+
+
+class Unsure(NamedTuple):
+    """An unsure throw that the live screens offer a tap for."""
+
+    step: Step
+    whose: str  # whom it counts for, or would; empty if nobody yet
+    is_played_on: bool  # Then why it wasn't counted no longer holds.
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,6 +80,10 @@ class Position:
         """The game's throws from the newest back, for as long as they are wanted."""
         return (step.event.throw for step in self.store.lately(self.entry.head) if step.event.throw)
 
+    def has_throw(self, throw: int) -> bool:
+        """Not if it has been undone."""
+        return throw in takewhile(lambda id: id >= throw, (record.id for record in self.records()))
+
     @cached_property
     def public_state(self) -> Any:
         return self.game.public(self.state)
@@ -91,19 +103,20 @@ class Position:
         return next((step for step in self.recent if not step.is_set_aside), None)
 
     @cached_property
-    def unsure(self) -> Step | None:
-        """The unsure throw to offer a tap for: the one that is asked about, or else the latest.
-
-        If it was counted, the offer ends once somebody plays on from it.
-        """
+    def unsure(self) -> Unsure | None:
+        """The one that is asked about, or else the latest throw, until play has left it behind."""
         step = self.doubted if self.is_held_up else self.throws[0].step if self.throws else None
         if not (step and step.event.throw and step.event.throw.is_unsure):
             return None
-        later = (
-            action_of(self.game, each) for each in takewhile(lambda each: each.id != step.id, self.recent)
-        )
-        is_accepted = any(action and action.follows_throws for action in later)
-        return step if step.is_set_aside or self.is_held_up or not is_accepted else None
+        if self.is_held_up:
+            return Unsure(step, "", False)
+        later = list(takewhile(lambda each: each.id != step.id, self.recent))[::-1]
+        is_played_on = any(each.plays_on(self.game) for each in later)
+        if not step.is_set_aside:
+            verdict = self.throws[0].verdict
+            return None if is_played_on else Unsure(step, verdict.who if verdict else "", False)
+        whose = whose_if_counted(self.game, state_after(self.store, self.game, step.id), step, later)
+        return None if whose is None else Unsure(step, whose, is_played_on)
 
     @cached_property
     def news(self) -> list[News]:
@@ -123,7 +136,8 @@ class Position:
         if who.role is not Role.PLAYER:
             return self.has_the_pigs(who)
         if self.throws and self.throws[0].throw.id == throw and self.throws[0].step.is_set_aside:
-            return self.has_the_pigs(who)
+            is_live = self.throws[0].step in (self.recent[0], self.unsure and self.unsure.step)
+            return is_live and self.has_the_pigs(who)
         doubted, latest = self.doubted and self.doubted.event.throw, next(iter(self.throws_in_play), None)
         if latest and latest.throw.id == throw and latest.verdict and latest.verdict.who:
             return latest.verdict.who == self.game.members(self.state).get(who.member or 0)

@@ -2,7 +2,8 @@
 
 import json
 import secrets
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from typing import Any, Literal
@@ -10,7 +11,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
 from ...rules.hogs import Motion, Toss
-from ...rules.play import Action, Game, Moment, News, Refused, Verdict, Who, found, require
+from ...rules.play import NOT_COUNTED, Action, Game, Moment, News, Refused, Verdict, Who, found, require
 from .throws import Question, ThrowRecord
 
 
@@ -54,6 +55,10 @@ class Step:
         """An unsure throw that wasn't counted. Play goes on as if it hadn't been seen."""
         throw = self.event.throw
         return bool(throw and throw.throw_question and (self.effect.to_count or throw.is_void))
+
+    def plays_on(self, game: Game[Any]) -> bool:
+        """Whether it is an action that takes the throws before it as they stand, as keeping does."""
+        return bool((action := action_of(game, self)) and action.follows_throws)
 
     @cached_property
     def question(self) -> Question | None:
@@ -128,6 +133,30 @@ def trial(event_id: int = 0, time: float = 0) -> Moment:
 def would_count_anyway(game: Game[Any], state: Any, toss: Toss) -> bool:
     """Not even that counts a throw with no score, such as one with a pig in no pose."""
     return not _refusal(game, state, replace(toss, anyway=True))
+
+
+def whose_if_counted(game: Game[Any], state: Any, step: Step, later: Sequence[Step]) -> str | None:
+    """The name, if any, that a throw which was set aside would count for. None if play has left it behind.
+
+    `state` is the one that it was seen in, and `later` are the actions since, in order. The last of those
+    that played on has to take the throw up, as a declaration claims a throw that came just before it.
+    """
+    assert step.event.throw
+    toss, now = step.event.throw.corrected(), trial(step.event.id, step.event.time)
+    with suppress(Refused):
+        state = game.throw(state, replace(toss, anyway=step.effect.to_count == "anyway"), now)
+
+    def name_in(verdicts: Sequence[Verdict]) -> str | None:
+        own = (each for each in verdicts[::-1] if each.throw == toss.id and each.label != NOT_COUNTED)
+        return next((each.who for each in own), None)
+
+    whose = name_in(now.verdicts) or ""
+    for each in later:
+        roller = game.roller(state)
+        _, effect, state = advance(game, state, None, each.event)
+        if each.plays_on(game) or game.roller(state) != roller:
+            whose = name_in(effect.verdicts)
+    return whose
 
 
 def _refusal(game: Game[Any], state: Any, toss: Toss) -> str | None:

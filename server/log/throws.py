@@ -99,6 +99,11 @@ class Question(BaseModel, frozen=True):
     region: Edges | None  # of the picture, to enlarge
     answers: tuple[Answer, ...]
 
+    @property
+    def reason(self) -> str:
+        """What the text says after its question."""
+        return self.text.partition("? ")[2] or self.text
+
     def is_settled_by(self, correction: Correction) -> bool:
         if any(correction == answer.correction for answer in self.answers):
             return True

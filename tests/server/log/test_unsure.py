@@ -1,6 +1,8 @@
 """Throws whose flight the camera didn't see."""
 
 import csv
+import html
+import re
 
 import pytest
 
@@ -8,7 +10,7 @@ from hogeye.core.reading import Doubt
 from hogeye.rules.hogs import Contact, Pose
 from hogeye.server.history import all_throws, frequencies
 
-UNSURE = Doubt("throw", None, "A hand hid the flight.")
+UNSURE = Doubt("throw", None, "Was that a throw? A hand hid the flight.")
 TOUCH = Doubt("contact", None, "Touching?", (Contact.APART, Contact.TOUCHING))
 BOTH, FIRST, SECOND = (True, True), (True, False), (False, True)
 YES, NO = ({"reason": "answer", "counts": counts} for counts in ("yes", "no"))
@@ -22,6 +24,13 @@ def buttons(server, path="/", key="table"):
     page = server.client.get(path, params={"key": key}).text
     offered = page.partition('id="unsure"')[2].partition('class="card')[0]
     return [label for label in ("Count it", "Count it anyway", "Not a throw") if f">{label}<" in offered]
+
+
+def notice(server, path="/", key="table"):
+    found = re.search(
+        r'id="unsure".*?>(.*?)<(div|/div)', server.client.get(path, params={"key": key}).text, re.S
+    )
+    return found and " ".join(html.unescape(re.sub("<.*?>", "", found[1])).split())
 
 
 def play(server, kind, steps):
@@ -202,7 +211,7 @@ def test_history_and_exports_tell_which_were_counted(rolling):
     thrown = {row.pose for row in frequencies(all_throws(rolling.referee.position)) if row.hogs}
     assert thrown == {Pose.RAZORBACK}
     page = rolling.client.get("/history").text
-    assert page.count(UNSURE.question) == 2 and page.count(">Count it anyway<") == 1
+    assert page.count("A hand hid the flight.") == 2 and page.count(">Count it anyway<") == 1
 
 
 def test_one_with_no_pig_in_sight_holds_up_no_declared_roll(rolling):
@@ -210,3 +219,56 @@ def test_one_with_no_pig_in_sight_holds_up_no_declared_roll(rolling):
     assert not rolling.referee.position.is_held_up and "Count it" in buttons(rolling)
     rolling.see("trotter", "side")
     assert game(rolling).roll.total == 11
+
+
+def test_the_notice_states_what_was_done_and_why_and_asks_nothing(rolling):
+    rolling.see("trotter", "side", doubts=(UNSURE,))
+    assert notice(rolling) == "Counted as Wilbur's throw. A hand hid the flight."
+    rolling.see("trotter", "side", doubts=(UNSURE, TOUCH))
+    assert notice(rolling) == "Taken as a throw. A hand hid the flight."
+
+
+def test_an_uncounted_re_roll_is_named_and_leaves_with_the_next_declaration(rolling):
+    phone = rolling.phone()
+    rolling.post("seats/take", {"member": rolling.babe}, key=phone)
+    rolling.see("trotter", "side")
+    rolling.act("keep")
+    rolling.see("trotter", "snouter", thrown=SECOND, doubts=(UNSURE,))
+    rolling.act("add_clock", name="Dusk")
+    assert notice(rolling).startswith("Not counted as Wilbur's throw.")
+    rolling.act("declare", pig=rolling.babe, attribute="calmness")
+    assert notice(rolling) is None and notice(rolling, "/player", phone) is None
+    assert rolling.post("throws/2/corrections", NO, key=phone).status_code == 403
+    assert ">Count it anyway<" in rolling.client.get("/history").text
+
+
+def test_an_uncounted_one_leaves_with_a_bank(server):
+    play(server, "pass-the-pigs", [*PLAYER, ("add_player", {"name": "Bo"}), ("trotter", "side")])
+    server.see("trotter", "snouter", thrown=SECOND, doubts=(UNSURE,))
+    assert notice(server).startswith("Not counted as Ann's throw.")
+    server.act("bank", player=game(server).turn)
+    assert notice(server) is None
+
+
+@pytest.mark.parametrize(
+    ("kind", "steps", "name"), [("grave-danger", DECLARED, "Wilbur"), ("roll-pig", CHECK, "Ann")]
+)
+def test_one_that_came_just_before_a_declaration_is_offered_to_that_roll(server, kind, steps, name):
+    play(server, kind, steps[:1])
+    server.see("trotter", "side", doubts=(UNSURE,))
+    assert notice(server).startswith("Not counted as a throw.") and "No throw was due" in notice(server)
+    [member] = server.referee.position.game.members(game(server))
+    server.act("declare", **steps[1][1] | {"pig": member})
+    assert notice(server).startswith(f"Not counted as {name}'s throw.") and notice(server).endswith(
+        "came early."
+    )
+    server.post("throws/1/corrections", YES)
+    assert server.referee.position.throws[0].verdict.who == name
+
+
+def test_an_early_one_isnt_offered_to_the_roll_after_next(server):
+    play(server, "grave-danger", PIG)
+    server.see("trotter", "side", doubts=(UNSURE,))
+    for attribute, offered in (("feralness", True), ("calmness", False)):
+        server.act("declare", pig=game(server).pigs[0].id, attribute=attribute)
+        assert bool(notice(server)) == offered
