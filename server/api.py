@@ -151,9 +151,7 @@ def router(table: Table) -> APIRouter:
         if not here.has_the_pigs(here.who(viewer.role, viewer.phone)):
             raise Forbidden
         if not table.count_set_down(id):
-            raise HTTPException(
-                409, "Those pigs no longer lie as they were put down, so nothing was counted."
-            )
+            raise HTTPException(409, "Nothing was counted: those pigs have moved, or this is another game.")
 
     @api.post("/throws/{throw}/corrections", status_code=204)
     def correct(asker: Asking, throw: int, correction: Correction) -> Response:

@@ -39,10 +39,13 @@ class _SetDown:
     boxes: list[Box]
     time: float
     clip: Clip  # The tap may come long after.
+    game: tuple[object, int]  # its store and id: they aren't offered to another
+    in_view: bool = True
+    counted: Logged | None = None  # If that throw is undone, they are offered again.
 
 
 class Feed:
-    """Only the table's thread may use it."""
+    """Only the table's thread may use it, except to read `view` and `set_down`."""
 
     def __init__(
         self,
@@ -55,10 +58,17 @@ class Feed:
         self._name, self._warm_up = source.name, _CAMERA_WARM_UP * source.live
         self._reader, self._referee, self._recorder, self._report = reader, referee, recorder, report
         self.view: View | None = None  # the last that was worth showing
-        self.set_down: int | None = None  # names the pigs that one tap would count
         self._first_time: float | None = None
         self._stirred_at = self._recording_wanted_at = -math.inf
         self._start_afresh(Conditions(), 0.0)
+
+    @property
+    def set_down(self) -> int | None:
+        """Names the pigs that one tap would count."""
+        put, here = self._put, self._referee.position
+        if not (put and put.in_view and put.game == (here.store, here.game_id)):
+            return None
+        return None if put.counted and put.counted.stands_in(here) else put.id
 
     def take(self, frame: Frame, setup: Setup) -> None:
         self._prepare_for(frame, setup)
@@ -78,13 +88,13 @@ class Feed:
         self._call_or_report(throw)
         self._notice_set_down(view, setup.paused)
 
-    def count_set_down(self, id: int) -> bool:
-        """Whether those pigs still lay as they were put down, and are now a throw."""
-        if not (self._put and id == self.set_down and (throw := self.follower.count_set_down())):
-            return False
-        clip, self._put, self.set_down = self._put.clip, None, None
-        self._call(throw, clip)
-        return True
+    def count_set_down(self, id: int) -> Logged | None:
+        """Their throw, if those pigs still lay as they were put down."""
+        if not ((put := self._put) and id == self.set_down):
+            return None
+        throw = self._last.seen if put.counted and self._last else self.follower.count_set_down()
+        put.counted = throw and self._call(throw, put)
+        return put.counted
 
     def end(self) -> None:
         """If a recording is still wanted, the next source starts another."""
@@ -136,13 +146,21 @@ class Feed:
     def _notice_set_down(self, view: View, paused: bool) -> None:
         """Pigs that are put down anew get a new id, so that a tap on an old screen can't count them."""
         boxes, time = [hog.box for hog in view.reading.hogs], view.frame.time
-        put = self._put if self.follower.set_down and not paused else None
-        are_new = not put or any(all(box.iou(old) < 0.5 for old in put.boxes) for box in boxes)
-        if self.follower.set_down and not paused and boxes and are_new:
-            put = _SetDown(next(_SET_DOWN_IDS), boxes, time, self._clip_since_last_throw())
-        elif put and time - put.time <= _SET_DOWN_CLIP:
-            put.clip = self._clip_since_last_throw()
-        self._put, self.set_down = put, put.id if put and boxes else None
+        here, is_set_down = self._referee.position, self.follower.set_down and not paused
+        # Once they have been counted, the follower takes them for thrown.
+        put = self._put if self._put and not paused and is_set_down != bool(self._put.counted) else None
+        if not put or any(all(box.iou(old) < 0.5 for old in put.boxes) for box in boxes):
+            put = None
+            if is_set_down and boxes:
+                game = here.store, here.game_id
+                put = _SetDown(next(_SET_DOWN_IDS), boxes, time, self._clip_since_last_throw(), game)
+        elif put.counted:
+            put.in_view = len(boxes) == len(put.boxes)
+        else:
+            put.in_view = bool(boxes)
+            if time - put.time <= _SET_DOWN_CLIP:
+                put.clip = self._clip_since_last_throw()
+        self._put = put
 
     def _clip_since_last_throw(self) -> Clip:
         return self._rewind.clip(self._last.seen.time if self._last else -math.inf)
@@ -150,15 +168,18 @@ class Feed:
     def _call_or_report(self, throw: Throw | None) -> None:
         try:
             if throw:
-                self._call(throw, None)
+                self._call(throw)
         except CannotSave as error:
             self._report(str(error))
 
-    def _call(self, throw: Throw, set_down_clip: Clip | None) -> None:
+    def _call(self, throw: Throw, put: _SetDown | None = None) -> Logged:
         """Hands a new or amended throw to the game, and keeps its clip."""
         assert self.view
-        last, was_set_down = self._last, set_down_clip is not None
-        amends = (last.logged.game, last.logged.throw) if last and last.seen.id == throw.id else None
+        # A replay needs to know only of the first tap.
+        last, is_first_tap = self._last, bool(put and not put.counted)
+        amends = (
+            (last.logged.game, last.logged.throw) if last and last.seen.id == throw.id and not put else None
+        )
         if last and not amends:
             self._earlier_verdict = last.seen.time
         timed = replace(throw, time=self._origin + throw.time)
@@ -166,12 +187,14 @@ class Feed:
         try:
             logged = Logged(self._referee.position.store, *self._referee.see(seen, amends))
         except CannotSave:
-            self._recorder.note(throw, None, was_set_down)
+            self._recorder.note(throw, None, is_first_tap)
             raise
-        self._recorder.note(throw, logged, was_set_down)
-        clip = set_down_clip or self._rewind.clip(self._earlier_verdict)
-        counted_at = throw.time if was_set_down else last.counted_at if last and amends else None
+        self._recorder.note(throw, logged, is_first_tap)
+        clip = put.clip if put else self._rewind.clip(self._earlier_verdict)
+        counted_at = throw.time if put else last.counted_at if last and amends else None
+        self._put = self._put if amends else put
         self._recorder.last_throw = self._last = LastThrow(throw, logged, clip, counted_at)
+        return logged
 
 
 def _is_worth_showing(view: View, shown: View, quiet: float) -> bool:

@@ -1,6 +1,5 @@
 """Recordings: a video, and beside it a file of its throws that follows the table's corrections."""
 
-import math
 import shutil
 import time
 from contextlib import ExitStack
@@ -27,6 +26,10 @@ class Logged(NamedTuple):
     store: object  # The demo has its own.
     game: int
     throw: int
+
+    def stands_in(self, here: Position) -> bool:
+        """Whether it is a throw of that game, and hasn't been undone."""
+        return (self.store, self.game) == (here.store, here.game_id) and here.has_throw(self.throw)
 
 
 class Transcript:
@@ -91,7 +94,7 @@ class Recording:
 
     def takes(self, frame: Frame) -> bool:
         """A frame of another size is scaled to fit, but not one of another shape."""
-        return math.isclose(frame.size[0] / frame.size[1], self._size[0] / self._size[1], rel_tol=0.02)
+        return frame.has_shape_of(self._size)
 
     def add(self, frame: Frame, setup: Setup) -> Frame:
         """Gives the frame as a replay will have it."""

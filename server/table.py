@@ -27,6 +27,7 @@ from .feed import Feed
 from .log.referee import Referee
 from .misreads import Misreads
 from .recorder import Recorder
+from .recordings import Logged
 from .settings import Settings
 from .teaching import Teaching
 
@@ -82,6 +83,10 @@ class _Tap:
     counted: Future[bool] = field(default_factory=Future)
 
 
+class _GameChanged:
+    """Which may start or end the offer to count pigs that were put down."""
+
+
 class Table:
     def __init__(
         self, reader: Reader, referee: Referee, data_dir: Path, report: Callable[[str], None]
@@ -89,16 +94,17 @@ class Table:
         """`report` is told each new problem, and what a camera granted, in one line."""
         self._reader, self._data_dir, self._report = reader, data_dir, report
         self._settings = Settings.load(data_dir)
-        self._requests = SimpleQueue[_Switch | _Tap]()
+        self._requests = SimpleQueue[_Switch | _Tap | _GameChanged]()
         self._switch: _Switch | None = None  # asked for, and not yet made
         self._feed: Feed | None = None  # It outlasts a video's end, since its last pigs can still be counted.
-        self._counted = set[int]()
+        self._counted = dict[int, Logged]()  # the throws of pigs that were put down
         self._saving = RLock()
         self._thread = Thread(target=self._run, daemon=True)
         self.state = State()
         self.referee = referee
         self.teaching = Teaching(reader, data_dir)
         referee.correction_followers.append(Misreads(referee, data_dir, report).follow)
+        referee.listeners.add(self._notice_game)
         self.recorder = Recorder(reader, referee, data_dir, report)
         # Called on the table's thread: after a change of state, and after each picture.
         self.listeners: set[Callable[[], object]] = set()
@@ -151,13 +157,25 @@ class Table:
             self._remember(**dict(self._settings.with_mirror(self.state.source or "", mirrored)))
 
     def count_set_down(self, set_down: int) -> bool:
-        """Whether those pigs are a throw now, by this tap or an earlier one. If not, they have moved."""
-        if set_down != self.state.set_down:
-            return set_down in self._counted
+        """Whether those pigs are a throw now, by this tap or an earlier one."""
+        if set_down not in (self.state.set_down, (feed := self._feed) and feed.set_down):
+            return self._is_counted(set_down)
         self._requests.put(tap := _Tap(set_down))
         with suppress(TimeoutError):
             return tap.counted.result(_TAP_SECONDS)
         return False if tap.counted.cancel() else tap.counted.result()
+
+    def _is_counted(self, set_down: int) -> bool:
+        return bool((logged := self._counted.get(set_down)) and logged.stands_in(self.referee.position))
+
+    def _notice_game(self) -> None:
+        """A video that has ended, or a frozen camera, sends no frame to bring the offer up to date."""
+        if (feed := self._feed) and feed.set_down != self.state.set_down:
+            self._requests.put(_GameChanged())
+
+    def _publish_offer(self) -> None:
+        if (feed := self._feed) and (set_down := feed.set_down) != self.state.set_down:
+            self._publish(set_down=set_down, hint=_SET_DOWN if set_down else None)
 
     def _remember(self, **changes: Any) -> None:
         with self._saving:
@@ -211,16 +229,18 @@ class Table:
             while not self._switch:
                 if isinstance(request := self._requests.get(timeout=seconds), _Switch):
                     self._switch = request
+                elif isinstance(request, _GameChanged):
+                    self._publish_offer()
                 elif request.counted.set_running_or_notify_cancel():
                     self._answer(request)
         return self._switch
 
     def _answer(self, tap: _Tap) -> None:
         try:
-            if (feed := self._feed) and feed.count_set_down(tap.set_down):
-                self._counted.add(tap.set_down)
-                self._publish(set_down=None, hint=None)
-            tap.counted.set_result(tap.set_down in self._counted)
+            if (feed := self._feed) and (logged := feed.count_set_down(tap.set_down)):
+                self._counted[tap.set_down] = logged
+                self._publish_offer()
+            tap.counted.set_result(self._is_counted(tap.set_down))
         except Exception as error:
             tap.counted.set_exception(error)
 

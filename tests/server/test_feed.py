@@ -191,6 +191,47 @@ def test_pigs_that_were_put_down_count_once_and_replay_so(server, run, put_down,
         assert [(len(throws), differences) for _, differences, throws in replayed(kind)] == [(1, [])]
 
 
+def test_undo_brings_the_offer_back_and_another_game_ends_it(server, run, put_down, wait_for):
+    def offer_is(wanted):
+        wait_for(lambda: server.state()["set_down"], lambda offer: offer == wanted)
+
+    run(put_down[0])
+    tap = {"id": server.state()["set_down"]}
+    for _ in range(2):
+        assert server.post("set-down/count", tap).status_code == 204 and len(poses(server)) == 1
+        offer_is(None)
+        for step, offer in (("undo", tap["id"]), ("redo", None), ("undo", tap["id"])):
+            server.post(step)
+            offer_is(offer)
+    server.post("games", {"kind": "sus"})
+    offer_is(None)
+    assert server.post("set-down/count", tap).status_code == 409 and not poses(server)
+
+
+def test_an_undone_count_is_offered_only_while_the_pigs_lie_untouched(
+    server, run, put_down, replayed, wait_for
+):
+    server.post("recording", {"on": True})
+    screen = ThreadPoolExecutor(1)
+
+    def script():
+        yield from put_down[0][:-4]
+        offer = {"id": server.state()["set_down"]}
+        for frames in (put_down[0][-4:-2], put_down[0][-2:]):
+            tap = screen.submit(server.post, "set-down/count", offer)
+            wait_for(server.table._requests.qsize, bool)
+            yield frames[0]
+            assert tap.result().status_code == 204 and len(poses(server)) == 1
+            server.post("undo")
+            yield frames[1]
+            assert server.state()["set_down"] == offer["id"]
+        yield from put_down[1]
+        assert server.post("set-down/count", offer).status_code == 409
+
+    run(script())
+    assert [(len(throws), differences) for _, differences, throws in replayed("game")] == [(1, [])]
+
+
 def test_a_frozen_camera_is_a_stall_and_loses_no_throw_as_it_recovers(server, run, demo):
     clock, rng = (tick / 15 for tick in count()), np.random.default_rng(0)
     noise = [rng.integers(0, 2, (720, 1280, 3), np.uint8) for _ in range(2)]
@@ -203,7 +244,8 @@ def test_a_frozen_camera_is_a_stall_and_loses_no_throw_as_it_recovers(server, ru
         yield from (Frame(frames[-1].pixels, next(clock)) for _ in range(6 * 15))
         state = server.state()
         assert (state["status"], state["frozen"], state["reconnecting"]) == ("failed", True, True)
-        assert "seems frozen" in server.client.get("/").text
+        page = server.client.get("/").text
+        assert "The picture seems frozen" in page and '<section id="notice" role="status"></section>' in page
         yield from filmed(demo(4.1, 4.15))
         assert (server.state()["status"], server.state()["problem"]) == ("playing", None)
         yield from filmed(demo(4.15, 7.5))

@@ -1,10 +1,13 @@
 """What the screens say of the picture, and the tap that counts pigs which were put down."""
 
+from contextlib import closing
+
 import numpy as np
 from playwright.sync_api import expect
 
 from hogeye.core.video_writing import write_video
 from hogeye.datasets.sim.film import Film, Setup
+from hogeye.server.log.store import Store
 
 
 def test_a_mirror_is_announced_and_the_rollers_phone_counts_pigs_that_were_put_down(
@@ -12,13 +15,14 @@ def test_a_mirror_is_announced_and_the_rollers_phone_counts_pigs_that_were_put_d
 ):
     film = Film(np.random.default_rng(0), [], 10, Setup(mirror=True))
     write_video(clip := tmp_path / "selfie.mp4", film.frames(["both", "place"]), "ultrafast")
+    (data := tmp_path / "data").mkdir(exist_ok=True)
+    with closing(Store(data)) as store, store.saving():
+        store.add_game("pass-the-pigs", 0)
     server = play("--source", clip)
     table, swineherd = open_page(server.address), open_page(f"{server.address}swineherd")
     server.state_when(lambda state: state["status"] == "ended")
     expect(table.locator("#mirror-noticed")).to_be_visible()
 
-    swineherd.get_by_role("button", name="Games").click()
-    swineherd.get_by_role("button", name="New: Pass the Pigs").click()
     phones = [open_page(f"{server.address}join", (390, 844)) for _ in range(2)]
     for phone, name in zip(phones, ("Ann", "Bo"), strict=True):
         phone.get_by_label("A player's name").fill(name)
