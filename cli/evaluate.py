@@ -14,9 +14,10 @@ from .options import (
     data_folder,
     open_reader,
 )
-from .output import print_json, print_line, progress_bars
+from .output import complain, print_json, print_line, progress_bars
 
 if TYPE_CHECKING:
+    from ..datasets.labelled import Dataset
     from ..training.evaluation.photo_figures import Figures
     from ..vision.reader import Reader
 
@@ -42,19 +43,20 @@ def evaluate(
     json: JsonOption = False,
 ) -> None:
     """Measure how well labelled photos are read, or scripted films are followed."""
-    from ..datasets.labelled import read_dataset
-    from ..datasets.script import films_in
+    from ..datasets.script import videos_in
     from ..training.evaluation import photo_marks, report
     from ..training.evaluation.photo_figures import Figures
 
-    films = films_in(dataset)
+    films, unscripted = videos_in(dataset)
     if films and split:
         raise HogEyeError(f"{dataset}: holds films, which have no splits")
-    labelled = None if films else read_dataset(dataset, split)
+    labelled = None if films else _labelled_photos(dataset, split, unscripted)
     reader = open_reader(weights, data_folder(data_dir) if taught else None, threads=1)
     if out:
         report.prepare(out, dataset)
     if not labelled:
+        for video in unscripted:
+            complain(f"{video}: left out, since it has no script in {video.with_suffix('.json').name}")
         _evaluate_films(dataset, films, reader, out, json)
         return
     with progress_bars(quiet_in_logs=True) as progress:
@@ -72,7 +74,21 @@ def evaluate(
         print_line(f"Failures: {out / report.PAGE}")
 
 
-def _evaluate_films(folder: Path, films: list[Path], reader: "Reader", out: Path | None, json: bool) -> None:
+def _labelled_photos(folder: Path, split: str | None, unscripted: list[Path]) -> "Dataset":
+    from ..datasets.labelled import NotADataset, read_dataset
+
+    try:
+        return read_dataset(folder, split)
+    except NotADataset as error:
+        if not unscripted:
+            raise HogEyeError(f"{error}; nor is there a film with a script") from error
+        raise HogEyeError(
+            f"{unscripted[0]}: a film needs a script of what really happened, in "
+            f"{unscripted[0].with_suffix('.json').name} beside it; `hogeye replay` scores any video"
+        ) from error
+
+
+def _evaluate_films(dataset: Path, films: list[Path], reader: "Reader", out: Path | None, json: bool) -> None:
     from ..training.evaluation import report
     from ..training.evaluation.film_figures import FilmFigures
     from ..training.evaluation.films import evaluate_films
@@ -80,13 +96,13 @@ def _evaluate_films(folder: Path, films: list[Path], reader: "Reader", out: Path
     with progress_bars(quiet_in_logs=True) as progress:
         marks = evaluate_films(films, reader, progress)
     figures = FilmFigures(marks)
-    summary = {"dataset": str(folder), **figures.as_json()}
+    summary = {"dataset": str(dataset), **figures.as_json()}
     if out:
-        report.write_film_report(out, folder, marks, figures, summary)
+        report.write_film_report(out, films[0].parent, marks, figures, summary)
     if json:
         print_json(summary)
         return
-    print_line(f"{folder} (95% intervals in brackets)")
+    print_line(f"{dataset} (95% intervals in brackets)")
     _print_rows(figures.lines())
     faults = [
         (

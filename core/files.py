@@ -7,6 +7,7 @@ from pathlib import Path
 from .errors import HogEyeError
 
 MOST_LABEL_MEGABYTES = 200
+VIDEO_SUFFIXES = {".mp4", ".mov", ".m4v", ".mkv", ".webm", ".avi", ".ts", ".mts", ".3gp", ".mjpeg", ".mjpg"}
 
 
 def read_within(path: Path, megabytes: float = MOST_LABEL_MEGABYTES) -> bytes:

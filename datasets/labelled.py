@@ -19,6 +19,10 @@ from .labels import Status
 LIST_FILE = "labels.json"
 
 
+class NotADataset(HogEyeError):
+    """It holds no labels of any kind."""
+
+
 @dataclass(frozen=True)
 class LabelledPhoto:
     path: Path
@@ -53,6 +57,8 @@ class _Entry(BaseModel):
 
 
 def read_dataset(folder: Path, split: str | None) -> Dataset:
+    if folder.is_file():
+        raise NotADataset(f"{folder}: is a file, and labelled photos are given by their folder")
     if not folder.is_dir():
         raise HogEyeError(f"{folder}: no such folder")
     if (folder / collection.FILE).exists():
@@ -62,7 +68,7 @@ def read_dataset(folder: Path, split: str | None) -> Dataset:
         return Dataset(split, [_from_yolo(*photo) for photo in yolo.read_split(folder, split).items()])
     lists = sorted([*folder.glob(LIST_FILE), *folder.glob(f"*/{LIST_FILE}")])
     if not lists:
-        raise HogEyeError(f"{folder}: not a dataset: it has no {yolo.DESCRIPTION_FILE} and no {LIST_FILE}")
+        raise NotADataset(f"{folder}: not a dataset: it has no {yolo.DESCRIPTION_FILE} and no {LIST_FILE}")
     if split and not (lists := [path for path in lists if path.parent.name == split]):
         raise HogEyeError(f"{folder}: has no split named {split}")
     return Dataset(split, [photo for path in lists for photo in _read_list(path)])

@@ -6,7 +6,7 @@ from typing import Literal, Self
 from pydantic import BaseModel, ValidationError
 
 from ..core.errors import HogEyeError
-from ..core.files import read_within, replacing
+from ..core.files import VIDEO_SUFFIXES, read_within, replacing
 from ..rules.hogs import Contact, Place, Pose
 
 # From under a palm-down hand, from an open palm, or from out of view.
@@ -82,6 +82,9 @@ class Script(BaseModel):
             unfinished.write_text(self.model_dump_json(indent=1))
 
 
-def films_in(folder: Path) -> list[Path]:
-    """The videos that have scripts beside them."""
-    return [video for video in sorted(folder.glob("*.mp4")) if video.with_suffix(".json").is_file()]
+def videos_in(path: Path) -> tuple[list[Path], list[Path]]:
+    """Of a folder or of one file: the videos that have scripts beside them, and those that don't."""
+    files = [path] if path.is_file() else sorted(path.glob("[!.]*"))
+    videos = [file for file in files if file.suffix.lower() in VIDEO_SUFFIXES]
+    films = [video for video in videos if video.with_suffix(".json").is_file()]
+    return films, [video for video in videos if video not in films]

@@ -13,6 +13,7 @@ from pydantic import BaseModel, Field
 
 from ...core.crop import Window
 from ...core.errors import HogEyeError
+from ...core.files import VIDEO_SUFFIXES
 from ...core.geometry import Box
 from ...core.photos import SUFFIXES, as_jpeg, read_photo
 from ...core.pictures import shrink
@@ -21,7 +22,7 @@ from ...datasets.labels import Labels, Status
 from ...rules.hogs import Pose
 from ..network import LOOPBACK, listen, run
 from ..web import guarded_app, image_response, page_response, templates
-from .intake import VIDEO_SUFFIXES, Intake
+from .intake import Intake
 
 MOST_UPLOAD_BYTES = 4_000_000_000
 _SHOWN_SIDE, _AHEAD, _CROPS_A_PAGE = 2000, 6, 120

@@ -11,6 +11,7 @@ from pathlib import Path
 from threading import Event, Thread
 
 from ...core.errors import HogEyeError
+from ...core.files import VIDEO_SUFFIXES
 from ...core.frames import Frame
 from ...core.geometry import Box
 from ...core.photos import SUFFIXES, as_jpeg, photos_in, read_photo
@@ -24,8 +25,6 @@ from ...vision.reader import Reader
 from ...vision.scene.mirror import is_mirrored
 from ...vision.scene.model import SceneModel
 from ..settings import Settings
-
-VIDEO_SUFFIXES = {".mp4", ".mov", ".m4v", ".mkv", ".webm", ".avi", ".ts", ".mts", ".3gp", ".mjpeg", ".mjpg"}
 
 
 class Intake:

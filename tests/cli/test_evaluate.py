@@ -1,4 +1,5 @@
 import json
+import re
 from itertools import islice
 
 import cv2
@@ -61,7 +62,8 @@ def test_the_page_shows_each_failure(hogeye, dataset, tmp_path, page):
         (lambda dataset: [dataset, "--split", "test"], "no split named test; it has val"),
         (lambda dataset: [dataset, "--out", dataset / "report"], "never written to"),
         (lambda dataset: [dataset, "--weights", dataset], "not an ONNX network"),
-        (lambda dataset: [dataset / "images"], "not a dataset"),
+        (lambda dataset: [dataset / "images"], "no labels.json; nor is there a film"),
+        (lambda dataset: [dataset / "data.yaml"], "is a file"),
         (lambda dataset: [dataset / "gone"], "no such folder"),
     ],
 )
@@ -106,3 +108,20 @@ def test_a_bad_script_gets_one_line(hogeye, films, script):
     done = hogeye("evaluate", films, "--json")
     assert (done.status, done.json, len(done.errors)) == (1, [], 1)
     assert "a.json" in done.errors[0]
+
+
+def test_a_video_with_no_script_is_named(hogeye, films):
+    (films / "b.MOV").touch()
+    done = hogeye("evaluate", films)
+    assert done.status == 0 and "b.MOV: left out, since it has no script in b.json" in done.errors[0]
+    assert re.search("No tap low camera +no such cases to measure", done.out)
+    (films / "a.json").unlink()
+    for path in (films, films / "a.mp4"):
+        done = hogeye("evaluate", path)
+        assert (done.status, len(done.errors)) == (1, 1) and "a.mp4: a film needs a script" in done.errors[0]
+
+
+def test_one_film_can_be_evaluated_alone(hogeye, films):
+    [figures] = hogeye("evaluate", films / "a.mp4", "--out", films / "report", "--json").json
+    assert (figures["films"], figures["throws"]) == (1, 1)
+    assert "data:image" in (films / "report/failures.html").read_text("utf-8")

@@ -30,8 +30,10 @@ class Share:
         return max(0, (middle - reach) / (self.of + _Z**2)), min(1, (middle + reach) / (self.of + _Z**2))
 
     def __str__(self) -> str:
+        if not self.of:
+            return "no such cases to measure"
         low, high = self.interval
-        return f"{self.count} of {self.of}, {self.value:.1%} ({low:.1%} to {high:.1%})" if self.of else "none"
+        return f"{self.count} of {self.of}, {self.value:.1%} ({low:.1%} to {high:.1%})"
 
 
 def spoken(name: str) -> str:
