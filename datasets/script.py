@@ -15,7 +15,7 @@ Style = Literal["drop", "palm", "outside"]
 LOW_CAMERA = (55, 70)  # degrees off overhead
 
 
-class Conditions(BaseModel):
+class FilmConditions(BaseModel):
     """How a video was filmed. What a script leaves out is unknown, or absent."""
 
     tilt: float | None = None  # degrees off overhead
@@ -61,7 +61,7 @@ class Act(BaseModel):
 
 class Script(BaseModel):
     rate: int
-    conditions: Conditions = Conditions()
+    conditions: FilmConditions = FilmConditions()
     acts: list[Act] = []
 
     @classmethod

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from ...core.geometry import Array, Box
-from ..script import Conditions
+from ..script import FilmConditions
 from .chance import Rng, log_uniform
 from .stage import SIZE
 
@@ -36,8 +36,8 @@ def lost_spans(rng: Rng, seconds: float) -> list[tuple[float, float]]:
     return spans
 
 
-class Feed:
-    def __init__(self, conditions: Conditions, pig_pixels: float, rng: Rng) -> None:
+class WebcamFeed:
+    def __init__(self, conditions: FilmConditions, pig_pixels: float, rng: Rng) -> None:
         # These change during a film: the exposure, the loss of focus, and how far the camera was knocked.
         self.gain, self.blur, self.knock = 1.0, 0.0, np.zeros(2)
         self._conditions, self._rng = conditions, rng

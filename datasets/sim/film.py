@@ -15,12 +15,12 @@ from ...core.progress import Progress, silent
 from ...core.video_writing import write_video
 from ...rules.hogs import Place
 from ..folders import claim
-from ..script import LOW_CAMERA, Act, Conditions, Script, ScriptedHog
+from ..script import LOW_CAMERA, Act, FilmConditions, Script, ScriptedHog
 from .arrange import contact_of, gap_between
 from .chance import Rng, pick
 from .dataset import background_photos
 from .distractions import Distractions
-from .feed import Feed, lost_spans
+from .feed import WebcamFeed, lost_spans
 from .film_set import FilmSet
 from .hands import Hand
 from .mesh import Body
@@ -38,7 +38,7 @@ _PHYSICS_SLACK = 0.2  # millimetres by which the colliding shapes differ from th
 
 
 @dataclass(frozen=True)
-class Setup:
+class Recipe:
     """Which conditions a film has. How strong each one is, is left to chance."""
 
     low: bool = False
@@ -71,7 +71,7 @@ def simulate_films(folder: Path, games: Games, throws: int, progress: Progress =
     def write(first: int) -> int:
         number, last = first // _THROWS_IN_A_FILM, min(first + _THROWS_IN_A_FILM, throws)
         if not (video := folder / f"game{number:03}.mp4").with_suffix(".json").exists():
-            film = Film(np.random.default_rng([games.seed, number]), photos, setup=Setup.dealt(number))
+            film = Film(np.random.default_rng([games.seed, number]), photos, recipe=Recipe.dealt(number))
             film.write(video, last - first)
         return last
 
@@ -82,23 +82,23 @@ def simulate_films(folder: Path, games: Games, throws: int, progress: Progress =
 
 class Film:
     def __init__(
-        self, rng: Rng, photos: Sequence[Path], rate: int | None = None, setup: Setup | None = None
+        self, rng: Rng, photos: Sequence[Path], rate: int | None = None, recipe: Recipe | None = None
     ) -> None:
-        setup = setup or Setup()
-        least_tilt, most_tilt = LOW_CAMERA if setup.low else (0, 45)
-        stage = Stage.random(rng, photos, most_tilt, setup.tray, framed=True, least_tilt=least_tilt)
-        conditions = Conditions(
+        recipe = recipe or Recipe()
+        least_tilt, most_tilt = LOW_CAMERA if recipe.low else (0, 45)
+        stage = Stage.random(rng, photos, most_tilt, recipe.tray, framed=True, least_tilt=least_tilt)
+        conditions = FilmConditions(
             tilt=round(stage.scene.camera.tilt, 1),
-            tray=setup.tray,
-            bands=round(rng.uniform(0.1, 0.2), 3) * setup.bands,
-            sway=round(rng.uniform(3, 10), 1) * setup.sway,
-            mirror=setup.mirror,
-            distortion=round(rng.uniform(0.03, 0.1), 3) * setup.distortion,
-            lost=lost_spans(rng, _LONGEST * setup.lost_frames),
+            tray=recipe.tray,
+            bands=round(rng.uniform(0.1, 0.2), 3) * recipe.bands,
+            sway=round(rng.uniform(3, 10), 1) * recipe.sway,
+            mirror=recipe.mirror,
+            distortion=round(rng.uniform(0.03, 0.1), 3) * recipe.distortion,
+            lost=lost_spans(rng, _LONGEST * recipe.lost_frames),
         )
         self.script, feed = (
             Script(rate=rate or pick(rng, _RATES), conditions=conditions),
-            Feed(conditions, stage.pig_pixels, rng),
+            WebcamFeed(conditions, stage.pig_pixels, rng),
         )
         self._rng, self._set = rng, FilmSet(stage, feed, rng, self.script.rate, pick(rng, (0, 0, 0.03, 0.1)))
         self._physics = Physics(stage.litter, stage.tray, rng)

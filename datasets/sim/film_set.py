@@ -8,7 +8,7 @@ import numpy as np
 from ...core.frames import Frame
 from ...core.geometry import Array
 from .chance import Rng
-from .feed import Feed
+from .feed import WebcamFeed
 from .lighting import random_lighting
 from .mesh import Body
 from .scene import Pig
@@ -19,7 +19,7 @@ Draw = Callable[[Array, float], object]  # draws on a picture what moves, so man
 
 
 class FilmSet:
-    def __init__(self, stage: Stage, feed: Feed, rng: Rng, rate: int, dropped_share: float) -> None:
+    def __init__(self, stage: Stage, feed: WebcamFeed, rng: Rng, rate: int, dropped_share: float) -> None:
         self.stage, self.feed, self.time, self.pigs = stage, feed, 0.0, list[Pig]()
         self.shutter = min(1 / rate, rng.uniform(1 / 120, 1 / 30))
         self._rng, self._rate, self._dropped_share, self._frames = rng, rate, dropped_share, 0

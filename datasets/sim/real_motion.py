@@ -18,7 +18,7 @@ from ...core.video_writing import write_video
 from ...rules.hogs import Place, Pose
 from ..folders import claim
 from ..labelled import LabelledPhoto, read_dataset
-from ..script import Act, Conditions, Script, ScriptedHog, Style
+from ..script import Act, FilmConditions, Script, ScriptedHog, Style
 from .feed import RollingBands
 from .sprites import Sprite
 
@@ -142,7 +142,7 @@ def swapped(real: Path, video: DiceVideo, photos: Sequence[LabelledPhoto]) -> tu
 def in_form(form: str, script: Script, frames: Iterator[Frame], seed: int) -> tuple[Script, Iterator[Frame]]:
     """A plain film as a mirror, rolling bands or a poor connection would show it."""
     script, first = script.model_copy(deep=True), next(frames)
-    script.conditions = conditions = Conditions(
+    script.conditions = conditions = FilmConditions(
         mirror=form == "mirrored", bands=0.2 * (form == "banded"), lost=_lost(script) * (form == "lost")
     )
     for hog in (hog for act in script.acts for hog in act.hogs):

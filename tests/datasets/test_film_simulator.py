@@ -5,10 +5,10 @@ import cv2
 import numpy as np
 import pytest
 
-from hogeye.datasets.script import Conditions
+from hogeye.datasets.script import FilmConditions
 from hogeye.datasets.sim.arrange import Litter, moved
-from hogeye.datasets.sim.feed import Feed
-from hogeye.datasets.sim.film import Setup
+from hogeye.datasets.sim.feed import WebcamFeed
+from hogeye.datasets.sim.film import Recipe
 from hogeye.datasets.sim.film_set import FilmSet
 from hogeye.datasets.sim.hands import Hand, Trajectory
 from hogeye.datasets.sim.physics import Physics
@@ -21,17 +21,17 @@ from hogeye.rules.hogs import Pose
 
 
 def test_any_ten_films_in_a_row_hold_every_condition():
-    setups = [asdict(Setup.dealt(number)) for number in range(200)]
+    recipes = [asdict(Recipe.dealt(number)) for number in range(200)]
     for first in range(190):
-        counts = {name: sum(setup[name] for setup in setups[first : first + 10]) for name in setups[0]}
+        counts = {name: sum(recipe[name] for recipe in recipes[first : first + 10]) for name in recipes[0]}
         assert counts["low"] == 3 and 4 <= counts["distortion"] <= 5
         assert all(1 <= counts[name] <= 2 for name in ("bands", "lost_frames", "sway", "mirror"))
-    trays = [np.mean([setup["tray"] for setup in setups if setup["low"] is low]) for low in (True, False)]
+    trays = [np.mean([recipe["tray"] for recipe in recipes if recipe["low"] is low]) for low in (True, False)]
     assert trays == pytest.approx([0.3, 0.85], abs=0.01)
 
 
 def test_a_scripts_pixels_are_those_of_the_video():
-    feed = Feed(Conditions(sway=10, mirror=True, distortion=0.1), 60, np.random.default_rng(0))
+    feed = WebcamFeed(FilmConditions(sway=10, mirror=True, distortion=0.1), 60, np.random.default_rng(0))
     feed.knock, scene = np.array([9, -7]), np.zeros((*SIZE[::-1], 3), np.uint8)
     shown = feed.picture(cv2.circle(scene, (200, 150), 6, (255,) * 3, -1), 2.0)[..., 0] > 128
     assert feed.pixels_of(np.array([200, 150]), 2.0) == pytest.approx(
@@ -43,7 +43,7 @@ def test_a_scripts_pixels_are_those_of_the_video():
 def test_every_hand_shows_holds_its_pig_and_leaves_the_picture(tilt):
     rng = np.random.default_rng([101, 3])  # a near camera, which an arm can reach past
     stage = Stage.random(rng, [], tilt, 0, framed=True, least_tilt=tilt)
-    film = FilmSet(stage, Feed(Conditions(), 60, rng), rng, 30, 0)
+    film = FilmSet(stage, WebcamFeed(FilmConditions(), 60, rng), rng, 30, 0)
     pig = stage.litter.resting(np.zeros(3)).body
 
     def share_changed(hand, point):

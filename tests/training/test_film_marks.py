@@ -1,6 +1,6 @@
 import pytest
 
-from hogeye.datasets.script import Act, Conditions, Script, ScriptedHog
+from hogeye.datasets.script import Act, FilmConditions, Script, ScriptedHog
 from hogeye.rules.games import GAMES
 from hogeye.training.evaluation.film_figures import FilmFigures
 from hogeye.training.evaluation.film_marks import mark_film
@@ -33,7 +33,7 @@ def line(text="side + trotter", time=3.2, contact="apart", doubts=(), boxes=BOXE
 
 
 def marks(acts, lines, **conditions):
-    return mark_film(Script(rate=30, acts=acts, conditions=Conditions(**conditions)), lines, "film")
+    return mark_film(Script(rate=30, acts=acts, conditions=FilmConditions(**conditions)), lines, "film")
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from hogeye.datasets.sim import real_motion
-from hogeye.datasets.sim.film import Film, Setup
+from hogeye.datasets.sim.film import Film, Recipe
 from hogeye.training.evaluation.film_marks import Fault, mark_film
 from hogeye.vision.throws.follower import ThrowFollower
 from hogeye.vision.throws.replay import final_throws
@@ -31,17 +31,17 @@ def faults(marks):
 
 
 @pytest.mark.parametrize(
-    ("seed", "rate", "setup", "acts"),
+    ("seed", "rate", "recipe", "acts"),
     [
-        (0, 10, Setup(distortion=True), ["place", "both", "dice", "repeat", "light", "one"]),
-        (1, 30, Setup(), ["staggered", "bump", "topple"]),
-        (2, 15, Setup(low=True, tray=False), ["both", "turn", "one", "palm", "both"]),
-        (3, 10, Setup(bands=True, mirror=True), ["both", "shadow", "both"]),
-        (4, 15, Setup(sway=True, lost_frames=True), ["both", "scoop", "both"]),
+        (0, 10, Recipe(distortion=True), ["place", "both", "dice", "repeat", "light", "one"]),
+        (1, 30, Recipe(), ["staggered", "bump", "topple"]),
+        (2, 15, Recipe(low=True, tray=False), ["both", "turn", "one", "palm", "both"]),
+        (3, 10, Recipe(bands=True, mirror=True), ["both", "shadow", "both"]),
+        (4, 15, Recipe(sway=True, lost_frames=True), ["both", "scoop", "both"]),
     ],
 )
-def test_each_throw_needs_no_tap_and_nothing_else_is_a_sure_throw(reader, seed, rate, setup, acts):
-    film = Film(np.random.default_rng(seed), [], rate, setup)
+def test_each_throw_needs_no_tap_and_nothing_else_is_a_sure_throw(reader, seed, rate, recipe, acts):
+    film = Film(np.random.default_rng(seed), [], rate, recipe)
     marks = followed(reader, film.script, film.frames(acts))
     assert len(marks) == len(acts)
     # In the last throw of seed 3, a pig bounces out of view beneath the hand, so it has to be asked about.

@@ -19,11 +19,11 @@ from playwright.sync_api import expect
 from websockets.sync.client import connect
 
 from hogeye.core.geometry import turn_about_z, turn_between
-from hogeye.datasets.script import Conditions
+from hogeye.datasets.script import FilmConditions
 from hogeye.datasets.sim.arrange import UP, Litter, moved
 from hogeye.datasets.sim.camera_faults import Exposure
 from hogeye.datasets.sim.demo import felt_tray, tumbling
-from hogeye.datasets.sim.feed import Feed
+from hogeye.datasets.sim.feed import WebcamFeed
 from hogeye.datasets.sim.film_set import FilmSet
 from hogeye.datasets.sim.hands import Hand, Trajectory
 from hogeye.datasets.sim.sculpt import sculpt
@@ -72,7 +72,7 @@ class Tabletop:
     def __init__(self, stage):
         self._rng = rng = np.random.default_rng(1)
         self.litter = Litter(rng, sculpt(0), odd_share=0)
-        self.film = FilmSet(stage, Feed(Conditions(), stage.pig_pixels, rng), rng, 10, 0)
+        self.film = FilmSet(stage, WebcamFeed(FilmConditions(), stage.pig_pixels, rng), rng, 10, 0)
         self._hand = Hand(self.film, np.random.default_rng(HAND_SEED), "under")
 
     def throw(self, hogs, contact=None, jostles=None):

@@ -6,14 +6,14 @@ import numpy as np
 from playwright.sync_api import expect
 
 from hogeye.core.video_writing import write_video
-from hogeye.datasets.sim.film import Film, Setup
+from hogeye.datasets.sim.film import Film, Recipe
 from hogeye.server.log.store import Store
 
 
 def test_a_mirror_is_announced_and_the_rollers_phone_counts_pigs_that_were_put_down(
     play, open_page, screenshot, tmp_path
 ):
-    film = Film(np.random.default_rng(0), [], 10, Setup(mirror=True))
+    film = Film(np.random.default_rng(0), [], 10, Recipe(mirror=True))
     write_video(clip := tmp_path / "selfie.mp4", film.frames(["both", "place"]), "ultrafast")
     (data := tmp_path / "data").mkdir(exist_ok=True)
     with closing(Store(data)) as store, store.saving():
@@ -34,7 +34,7 @@ def test_a_mirror_is_announced_and_the_rollers_phone_counts_pigs_that_were_put_d
     screenshot("set-down", table, swineherd, ann)
 
     ann.get_by_role("button", name="Count as a throw").click()
-    [throw] = server.state_when(lambda state: state["throws"])["throws"]
+    _, throw = server.state_when(lambda state: len(state["throws"]) > 1)["throws"]
     put_down = film.script.acts[-1].hogs
     assert sorted(hog["pose"] for hog in throw["hogs"]) == sorted(hog.pose for hog in put_down)
     for page in (table, swineherd, ann):
