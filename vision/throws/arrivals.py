@@ -103,9 +103,9 @@ def _without_being_picked_up(
     """How the pig got here from its track's last place, unless it was away in between."""
     flight = pig.approach.flight
     launch = min(flight.start, pig.since)
-    was_away, absence = track.emptied_at < launch - 0.1, launch - track.left_at
-    came_by_hand = pig.approach.visit is not None and absence > REACH.brief
-    if not (spot := track.spot) or (was_away and (track.touched or came_by_hand)):
+    absence = launch - track.left_at
+    was_away = track.emptied_at < launch - 0.1 and absence > REACH.brief
+    if not (spot := track.spot) or (was_away and (track.touched or pig.approach.visit is not None)):
         return None
     distance = pig.box.apart(spot.box)
     is_near = distance < REACH.topple and (flight.length < FLIGHT.sure or absence < REACH.brief)

@@ -33,6 +33,19 @@ class OpenThrow(NamedTuple):
 
 
 def decide(evidence: Evidence, last: OpenThrow) -> Decision:
+    decision = _by_arrivals(evidence, last)
+    # However a hand seems to have left the pigs, a flight at that time speaks against it.
+    if decision.call is Call.HANDLED and _has_flown(evidence):
+        return Decision(Call.UNSURE, "A hand was at the pigs, but something flew as well.")
+    return decision
+
+
+def _has_flown(evidence: Evidence) -> bool:
+    carried = [each.track for each in evidence.arrivals if each.how is How.CARRIED]
+    return not carried and any(evidence.time - track.flew_at < FLIGHT.lately for track in evidence.tracks)
+
+
+def _by_arrivals(evidence: Evidence, last: OpenThrow) -> Decision:
     arrivals = evidence.arrivals
     new, hows = [each for each in arrivals if each.is_new], {each.how for each in arrivals}
     if evidence.is_in_reach and hows & {How.FROM_HAND, How.CARRIED, How.TURNED} and How.FLEW not in hows:
@@ -53,8 +66,10 @@ def decide(evidence: Evidence, last: OpenThrow) -> Decision:
         return Decision(Call.HANDLED, "A hand was seen to carry the pigs.")
     if new:
         return _both_turned_up(*new) if len(new) == 2 else _one_turned_up(new[0], evidence)
-    is_held = any(track.is_taken for track in evidence.tracks)
-    if is_held and sum(trail.flight().length for trail in evidence.strays) > FLIGHT.lost:
+    is_a_pig = any(track.is_taken for track in evidence.tracks) or (
+        arrivals and any(each.is_pig for each in evidence.strays)
+    )
+    if is_a_pig and sum(trail.flight().length for trail in evidence.strays) > FLIGHT.lost:
         if evidence.calm < PACE.for_clear_look:
             return Decision(Call.WAIT, "Something flew, and may yet land.")
         if any(each.is_pig and each.has_left_the_view for each in evidence.strays):
@@ -108,6 +123,8 @@ def _lie_as_if_set_down(first: Arrival, second: Arrival) -> bool:
 
 def _came_together(first: Arrival, second: Arrival, one_visit: float = REACH.one_visit) -> bool:
     one, other = first.pig.approach, second.pig.approach
+    if one.follows_lost_frames and other.follows_lost_frames:
+        return True
     is_one_visit = len({one.visit, other.visit} - {None}) < 2
     return abs(one.free_at - other.free_at) < (one_visit if is_one_visit else REACH.together)
 
@@ -119,7 +136,7 @@ def _one_turned_up(new: Arrival, evidence: Evidence) -> Decision:
             return Decision(Call.THROWN, "One pig turned up as the other flew out of sight.")
         is_same_visit = evidence.visit == new.pig.approach.visit
         most = PACE.most_for_visit if is_same_visit and evidence.visit else PACE.most_for_second_pig
-        if evidence.calm < PACE.for_second_pig and evidence.waited < most:
+        if evidence.calm < PACE.for_second_pig and evidence.waited < most and not _has_flown(evidence):
             return Decision(Call.WAIT, "One pig has turned up with no flight seen; the other may follow.")
         return Decision(Call.UNSURE, "Only one pig turned up, and no flight was seen.")
     if new.how is How.APPEARED:

@@ -22,7 +22,6 @@ from .trails import Trail
 from .verdicts import Caller
 
 _WHOLE_HAND = 0.015  # of the picture
-_DARK_LEVEL = 10
 _BLACK = Doubt(
     "count", None, "The picture is black: open the camera's shutter, allow camera access, or add light."
 )
@@ -110,7 +109,7 @@ class ThrowFollower:
             return None
         self.frame = frame = self.as_followed(frame)
         if not observer or observer.frame.size != frame.size:
-            if frame.thumbnail.max() < _DARK_LEVEL:  # a camera that is still waking
+            if frame.is_black:
                 return None
             scene = SceneModel(mirror_odds=observer.scene.mirror_odds) if observer else self._known
             self._observer = observer = Observer(self._reader, scene, frame, self._warm_up, self._explain)
@@ -138,8 +137,7 @@ class ThrowFollower:
     def as_followed(self, frame: Frame) -> Frame:
         """A video that changes size is followed at its old one. A larger one is taken up between throws."""
         if (observer := self._observer) and (size := observer.frame.size) != frame.size:
-            is_same_view = math.isclose(size[0] / size[1], frame.size[0] / frame.size[1], rel_tol=0.02)
-            if is_same_view and not (observer.is_dozing and size < frame.size):
+            if frame.has_shape_of(size) and not (observer.is_dozing and size < frame.size):
                 frame = Frame(resized(frame.pixels, size), frame.time)
         return frame.unmirrored() if self.mirrored else frame
 

@@ -164,7 +164,8 @@ class Observer:
         is_new |= (
             bool(flying)
             and not any(each.is_pig for each in flying)
-            and any(each.is_taken for each in self.tracks)
+            and bool(self._spots)
+            and any(each.is_away for each in self.tracks)
         )
         has_gone = any(spot.may_have_gone(self.changes) for spot in self._lying)
         # A search costs three quick looks, so it is made once each time that the picture comes to rest.

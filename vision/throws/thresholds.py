@@ -30,6 +30,7 @@ class Flying(NamedTuple):
 
     memory: float = 2.5
     longest: float = 1.5  # before its rest, in which a pig's flight is looked for
+    lately: float = 1.0  # before a decision, in which any flight makes handled pigs an unsure throw
     unseen: float = 0.22  # for which a flying thing may go unseen
     speed: float = 60.0  # the most, in spans a second
     topple_speed: float = 8.0

@@ -70,10 +70,9 @@ class Trail:
     def moved_at(self) -> float:
         return self.stops[-1].sample.time
 
-    @property
-    def is_carried(self) -> bool:
-        legs = [stop.leg for stop in self.stops if stop.leg is not Leg.UNCLEAR]
-        return legs[-2:] == [Leg.CARRIED] * 2
+    def was_carried_to(self, place: Box) -> bool:
+        last = [stop for stop in self.stops if stop.leg is not Leg.UNCLEAR][-2:]
+        return [stop.leg for stop in last] == [Leg.CARRIED] * 2 and last[-1].box.apart(place) < REACH.topple
 
     def flight(self, until: float = math.inf) -> Flight:
         """Since a hand last carried it. A box that flickers to and fro gains little length."""
@@ -183,7 +182,7 @@ class MotionHistory:
             max((trail.flight(rest + 0.05) for trail in trails), default=Flight()),
             hand and hand.visit,
             hand.time if hand else rest,
-            any(trail.is_carried and trail.box.apart(pig) < 0.5 for trail in trails),
+            any(trail.was_carried_to(pig) for trail in trails),
             any(each.pause > FLIGHT.lost_frames and rest - 0.3 <= each.time <= rest for each in self.samples),
         )
 
