@@ -136,9 +136,11 @@ class ThrowFollower:
 
     def as_followed(self, frame: Frame) -> Frame:
         """A video that changes size is followed at its old one. A larger one is taken up between throws."""
-        if (observer := self._observer) and (size := observer.frame.size) != frame.size:
-            if frame.has_shape_of(size) and not (observer.is_dozing and size < frame.size):
-                frame = Frame(resized(frame.pixels, size), frame.time)
+        observer = self._observer
+        size = observer.frame.size if observer else frame.size
+        is_taken_up = observer and observer.is_dozing and size < frame.size
+        if size != frame.size and frame.has_shape_of(size) and not is_taken_up:
+            frame = Frame(resized(frame.pixels, size), frame.time)
         return frame.unmirrored() if self.mirrored else frame
 
     def _step(self, observer: Observer, is_last: bool) -> Throw | None:
