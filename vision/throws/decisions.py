@@ -41,8 +41,9 @@ def decide(evidence: Evidence, last: OpenThrow) -> Decision:
 
 
 def _has_flown(evidence: Evidence) -> bool:
-    carried = [each.track for each in evidence.arrivals if each.how is How.CARRIED]
-    return not carried and any(evidence.time - track.flew_at < FLIGHT.lately for track in evidence.tracks)
+    if any(each.how is How.CARRIED for each in evidence.arrivals):
+        return False
+    return any(evidence.time - track.flew_at < FLIGHT.lately for track in evidence.tracks)
 
 
 def _by_arrivals(evidence: Evidence, last: OpenThrow) -> Decision:
@@ -57,7 +58,7 @@ def _by_arrivals(evidence: Evidence, last: OpenThrow) -> Decision:
     if How.FLEW in hows:
         return Decision(Call.THROWN, "A pig was seen to fly.")
     if len(new) == 2 and How.APPEARED not in hows and not _came_together(*new):
-        if hows == {How.FROM_HAND} and _came_together(*new, REACH.slow_visit):
+        if hows == {How.FROM_HAND} and _came_together(*new, one_visit=REACH.slow_visit):
             return Decision(Call.UNSURE, "One hand uncovered the pigs slowly, and no flight was seen.")
         return Decision(Call.HANDLED, "The pigs were set down one at a time.")
     if How.AFTER_GAP in hows:
@@ -121,7 +122,7 @@ def _lie_as_if_set_down(first: Arrival, second: Arrival) -> bool:
     )
 
 
-def _came_together(first: Arrival, second: Arrival, one_visit: float = REACH.one_visit) -> bool:
+def _came_together(first: Arrival, second: Arrival, *, one_visit: float = REACH.one_visit) -> bool:
     one, other = first.pig.approach, second.pig.approach
     if one.follows_lost_frames and other.follows_lost_frames:
         return True
