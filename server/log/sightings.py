@@ -69,8 +69,7 @@ def _order(throw: Throw, before: Sequence[ThrowRecord]) -> tuple[int, int]:
             index = min((0, 1), key=lambda index: min(_difference(hog, each, index) for each in before))
             return (0, 1) if index == seen else (1, 0)
     # If an unsure throw was none, each hog is still the one that it was.
-    is_unsure = any(doubt.about == "throw" for doubt in throw.reading.doubts)
-    return _matched_order(throw, before[0]) if is_unsure else (0, 1)
+    return _matched_order(throw, before[0]) if throw.is_unsure else (0, 1)
 
 
 def _matched_order(throw: Throw, record: ThrowRecord) -> tuple[int, int]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ...core.geometry import Array, unit
+from ...core.geometry import Array, sigmoid, unit
 from ...core.outlines import evenly
 from ...core.pig import balls
 from ...core.reading import SURE, Doubt, HogReading, Reading
@@ -36,7 +36,7 @@ ODDS = _Odds()
 
 
 def _chance_of(odds: float) -> float:
-    return 1 / (1 + math.exp(-odds - ODDS.prior))
+    return sigmoid(odds + ODDS.prior)
 
 
 def is_likely(odds: float) -> bool:
